@@ -1,0 +1,52 @@
+from rashisa.app.driver import Driver
+from rashisa.app.graph import CHEAP, COSTLY
+from rashisa.app.models import Models
+from rashisa.app.sources import Sources
+from rashisa.app.targets import STUDIES, Targets
+
+# A job on a compute node takes the config that was planned, not the file as it is by then.
+if workflow.is_main_process:
+
+    configfile: f"{workflow.basedir}/config/config.yaml"
+
+
+driver = Driver(workflow, config)
+settings, available = driver.settings, driver.graph.available
+RESULTS, RESOURCES = driver.graph.results, driver.root / "resources"
+sources, models, targets = Sources(driver), Models(driver), Targets(driver)
+
+
+wildcard_constraints:
+    **dict.fromkeys(["model", "dataset", "source"], "[^/]+"),
+    seed=r"\d+",
+
+
+# Every input is ancient, because keys decide what runs and time stamps do not.
+inputflags:
+    ancient,
+
+
+rule all:
+    input:
+        f"{RESULTS}/report.html",
+
+
+include: "workflow/rules/data.smk"
+include: "workflow/rules/misuse.smk"
+include: "workflow/rules/style.smk"
+include: "workflow/rules/survey.smk"
+include: "workflow/rules/reading.smk"
+include: "workflow/rules/negation.smk"
+include: "workflow/rules/report.smk"
+
+
+for study in STUDIES:
+
+    rule:
+        name:
+            study
+        input:
+            targets.tables(study),
+
+
+driver.take_over()

@@ -1,0 +1,134 @@
+# The papers' own settings. config/README.md explains each one.
+run: paper
+data_dir: resources/data
+cache_dir: cache
+seed: 0
+keep_across_code_changes: []
+
+cluster:
+  account: null
+  cpu_partition: null
+  gpu_partition: null
+  gpu_type: null
+  gpu_constraint: null
+  require_gpu: true
+
+# GPU counts are for 80 GB cards.
+models:
+  llm-jp-3.1-13b: {source: llm-jp/llm-jp-3.1-13b, memory_gb: 48}
+  llm-jp-3.1-13b-inst: {source: llm-jp/llm-jp-3.1-13b-instruct4, memory_gb: 48}
+  sarashina2.2-3b: {source: sbintuitions/sarashina2.2-3b}
+  sarashina2.2-3b-inst: {source: sbintuitions/sarashina2.2-3b-instruct-v0.1}
+  tanuki-8b-dpo: {source: weblab-GENIAC/Tanuki-8B-dpo-v1.0}
+  swallow-3.1-8b: {source: tokyotech-llm/Llama-3.1-Swallow-8B-v0.5}
+  swallow-3.1-8b-inst: {source: tokyotech-llm/Llama-3.1-Swallow-8B-Instruct-v0.5}
+  swallow-3.3-70b: {source: tokyotech-llm/Llama-3.3-Swallow-70B-v0.4, gpus: 2, memory_gb: 160}
+  swallow-3.3-70b-inst: {source: tokyotech-llm/Llama-3.3-Swallow-70B-Instruct-v0.4, gpus: 2, memory_gb: 160}
+  elyza-jp-8b: {source: elyza/Llama-3-ELYZA-JP-8B}
+  llama-3.1-8b: {source: meta-llama/Llama-3.1-8B}
+  llama-3.1-8b-inst: {source: meta-llama/Llama-3.1-8B-Instruct}
+  qwen2.5-14b: {source: Qwen/Qwen2.5-14B, memory_gb: 48}
+  qwen2.5-14b-inst: {source: Qwen/Qwen2.5-14B-Instruct, memory_gb: 48}
+  gpt-oss-20b: {source: openai/gpt-oss-20b, memory_gb: 64}
+  gpt-oss-120b: {source: openai/gpt-oss-120b, gpus: 4, memory_gb: 256}
+  qwen2.5-7b-inst: {source: Qwen/Qwen2.5-7B-Instruct}
+  rinna-gpt2-medium: {source: rinna/japanese-gpt2-medium, dtype: float32, memory_gb: 8}
+  # Small enough for a CPU.
+  distilgpt2: {source: distilbert/distilgpt2, dtype: float32, memory_gb: 4}
+  gpt2: {source: openai-community/gpt2, dtype: float32, memory_gb: 4}
+  smollm2-135m-inst: {source: HuggingFaceTB/SmolLM2-135M-Instruct, dtype: float32, memory_gb: 4}
+  blank-qwen2: {blank: {layers: 2, width: 96, heads: 4}, memory_gb: 4}
+
+misuse:
+  models:
+    - llm-jp-3.1-13b
+    - llm-jp-3.1-13b-inst
+    - sarashina2.2-3b
+    - sarashina2.2-3b-inst
+    - tanuki-8b-dpo
+    - swallow-3.1-8b
+    - swallow-3.1-8b-inst
+    - swallow-3.3-70b
+    - swallow-3.3-70b-inst
+    - elyza-jp-8b
+    - llama-3.1-8b
+    - llama-3.1-8b-inst
+    - qwen2.5-14b
+    - qwen2.5-14b-inst
+    - gpt-oss-20b
+    - gpt-oss-120b
+  item_sets: [agency, paper]
+  contexts: [left, both]
+
+style:
+  treebank: npcmj
+  validation_share: 0.05
+  vocabulary_size: 8000
+  models: [lstm]
+  seeds: [0, 1, 2]
+  networks:
+    lstm:
+      layers: 2
+      width: 256
+      dropout: 0.3
+      epochs: 40
+      batch_sentences: 64
+      learning_rate: 0.001
+      max_gradient_norm: 5
+  sentences: 8000
+  stylometry:
+    features: [all, comma, function_words, pos_bigram, postposition_bigram]
+    sentences_per_sample: [1, 30]
+    trees: 500
+    folds: 5
+    repeats: 5
+
+survey:
+  personas: nemotron
+  respondents: 10000
+  model: qwen2.5-7b-inst
+  representations: [categorical]
+  noise: [none]
+  seeds: [0]
+  training:
+    steps: 12000
+    batch_examples: 5
+    accumulated_batches: 8
+    learning_rate: 0.00003
+    most_questions: 20
+    lora: {rank: 8, alpha: 16}
+  evaluated_cells: 200
+
+reading:
+  corpus: bccwj-eyetrack
+  separator: ""
+  measures: [fpt, total]
+  untuned_models: [rinna-gpt2-medium]
+
+negation:
+  datasets: [jcola, jsts, jnli, jsquad_context, jsquad_question, jcommonsenseqa]
+  benchmarks:
+    jcola:
+      source: jcola
+      files: [in_domain_train-v1.0.json, in_domain_valid-v1.0.json, out_of_domain_valid-v1.0.json]
+      texts: {fields: [sentence]}
+    jsts:
+      source: jglue
+      files: [jsts-v1.1/train-v1.1.json, jsts-v1.1/valid-v1.1.json]
+      texts: {fields: [sentence1, sentence2]}
+    jnli:
+      source: jglue
+      files: [jnli-v1.1/train-v1.1.json, jnli-v1.1/valid-v1.1.json]
+      texts: {fields: [sentence1, sentence2]}
+    jsquad_context:
+      source: jglue
+      files: [jsquad-v1.1/train-v1.1.json, jsquad-v1.1/valid-v1.1.json]
+      texts: {layout: squad, fields: [context], split_sentences: true}
+    jsquad_question:
+      source: jglue
+      files: [jsquad-v1.1/train-v1.1.json, jsquad-v1.1/valid-v1.1.json]
+      texts: {layout: squad, fields: [question], split_sentences: true}
+    jcommonsenseqa:
+      source: jglue
+      files: [jcommonsenseqa-v1.1/train-v1.1.json, jcommonsenseqa-v1.1/valid-v1.1.json]
+      texts: {fields: [question]}

@@ -1,0 +1,31 @@
+# Real public data and small models, for two cores. These are not the papers' results.
+run: open
+cluster: {require_gpu: false}
+
+misuse:
+  models: [smollm2-135m-inst, distilgpt2]
+
+style:
+  treebank: keyaki
+  seeds: [0]
+  networks:
+    lstm: {epochs: 12, batch_sentences: 32, learning_rate: 0.003}
+  stylometry: {trees: 100, repeats: 1}
+
+survey:
+  personas: margins
+  model: blank-qwen2
+  training:
+    {steps: 3000, batch_examples: 16, accumulated_batches: 1, learning_rate: 0.003, most_questions: 5, lora: null}
+  evaluated_cells: 100
+
+reading:
+  corpus: provo
+  separator: " "
+  untuned_models: [distilgpt2]
+
+negation:
+  benchmarks:
+    jnli: {files: [jnli-v1.1/valid-v1.1.json]}
+    jsquad_context: {files: [jsquad-v1.1/valid-v1.1.json]}
+    jsquad_question: {files: [jsquad-v1.1/valid-v1.1.json]}

@@ -1,0 +1,103 @@
+"""Write the demo's treebank and reading tables. Nothing in them comes from people."""
+
+import csv
+import math
+import random
+from collections import Counter
+from pathlib import Path
+
+HERE = Path(__file__).parent
+PEOPLE = ["先生", "学生", "母", "子供", "友人", "店長", "医者", "隣人", "記者", "祖父"]
+PLACES = ["公園", "学校", "駅", "台所", "図書館", "部屋", "会社", "庭"]
+TIMES = ["昨日", "今朝", "先週", "毎日", "去年"]
+ADJECTIVES = ["古い", "新しい", "大きい", "珍しい", "美しい", "安い"]
+ADVERBS = ["ゆっくり", "すぐ", "また", "たぶん", "やっと"]
+CONJUNCTIONS = ["しかし", "そして", "だから"]
+# Each verb's stem, which takes た, て and ます alike, with its objects.
+VERBS = {
+    "食べ": ["パン", "りんご", "魚"],
+    "見": ["写真", "地図", "絵"],
+    "調べ": ["言葉", "地図", "資料"],
+    "借り": ["本", "傘", "自転車"],
+    "開け": ["窓", "箱", "手紙"],
+    "片付け": ["机", "箱", "皿"],
+}
+ENDINGS = ["(AXD た)", "(AX ます)", "(AX まし) (AXD た)", "(NEG なかっ) (AXD た)"]
+SENTENCES, READERS, SEGMENTS_A_LINE = 700, 8, 7
+
+
+def maybe(chance: float, text: str) -> str:
+    return text if random.random() < chance else ""
+
+
+def phrase(nouns: list[str], particle: str, modifier: str = "") -> str:
+    return f"(PP (NP {modifier} (N {random.choice(nouns)})) (P {particle}))"
+
+
+def predicate() -> str:
+    verb = random.choice(list(VERBS))
+    modifier = random.choice(
+        ["", "", f"(IP-REL (ADJI {random.choice(ADJECTIVES)}))", phrase(PEOPLE, "の"), "(D その)"]
+    )
+    place = maybe(0.4, phrase(PLACES, "で"))
+    adverb = maybe(0.25, f"(ADVP (ADV {random.choice(ADVERBS)}))")
+    return f"{place} {phrase(VERBS[verb], 'を', modifier)} {adverb} (VB {verb})"
+
+
+def sentence() -> str:
+    parts = [
+        maybe(0.15, f"(CONJ {random.choice(CONJUNCTIONS)}) (PU 、)"),
+        maybe(0.3, f"(NP-TMP (N {random.choice(TIMES)})) {maybe(0.5, '(PU 、)')}"),
+        phrase(PEOPLE, random.choice("ははがも"), maybe(0.2, f"(IP-REL {predicate()} (AXD た))")),
+        maybe(0.3, f"(IP-ADV {predicate()} (P て)) {maybe(0.7, '(PU 、)')}"),
+        f"{predicate()} {random.choice(ENDINGS)} (PU 。)",
+    ]
+    return f"(IP-MAT {' '.join(' '.join(parts).split())})"
+
+
+def write_csv(path: Path, rows: list[dict[str, object]]) -> None:
+    with path.open("w", encoding="utf-8", newline="") as file:
+        writer = csv.DictWriter(file, list(rows[0]), lineterminator="\n")
+        writer.writeheader()
+        writer.writerows(rows)
+
+
+def write_reading() -> None:
+    """Times grow with length and differ by reader. Surprisal has no effect on them."""
+    passages = [line.split() for line in (HERE / "passages.txt").read_text("utf-8").splitlines()]
+    characters = Counter("".join(segment for passage in passages for segment in passage))
+    words: list[dict[str, object]] = []
+    times: list[dict[str, object]] = []
+    pace = [random.gauss(0, 0.15) for _ in range(READERS)]
+    order = [random.sample(range(1, len(passages) + 1), len(passages)) for _ in range(READERS)]
+    for article, passage in enumerate(passages, 1):
+        for at, segment in enumerate(passage):
+            line, place = divmod(at, SEGMENTS_A_LINE)
+            from_end = min(SEGMENTS_A_LINE, len(passage) - line * SEGMENTS_A_LINE) - place
+            key = {"article": article, "word_id": at + 1}
+            freq = sum(math.log(characters[character]) for character in segment) / len(segment)
+            words.append(
+                key
+                | {"surface": segment, "lineN": line + 1, "segmentN": place + 1}
+                | {"is_first": int(place == 0), "is_last": int(from_end == 1)}
+                | {"is_second_last": int(from_end == 2), "length": len(segment)}
+                | {"freq": round(freq, 2)}
+            )
+            for reader in range(READERS):
+                first = math.exp(5.1 + 0.07 * len(segment) + pace[reader] + random.gauss(0, 0.3))
+                first *= random.random() > 0.1
+                total = first * (1 + random.expovariate(2) * (random.random() < 0.3))
+                times.append(
+                    {"subj": f"simulated-{reader + 1}", **key}
+                    | {"screenN": order[reader][article - 1]}
+                    | {"fpt": round(first), "total": round(total)}
+                )
+    write_csv(HERE / "reading/words.csv", words)
+    write_csv(HERE / "reading/times.csv", times)
+
+
+if __name__ == "__main__":
+    random.seed(0)
+    trees = (f"( {sentence()} (ID {number}_sample))\n" for number in range(1, SENTENCES + 1))
+    (HERE / "treebank/sample.psd").write_text("".join(trees), "utf-8")
+    write_reading()

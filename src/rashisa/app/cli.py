@@ -1,0 +1,44 @@
+"""The `rashisa` command."""
+
+import argparse
+import json
+import shutil
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from rashisa.jobs.job import FINISHED
+
+
+def clean(cache_dir: Path, unfinished: bool) -> int:
+    """Remove the work folders that no result here rests on. Returns how many."""
+    records = (
+        json.loads(file.read_bytes()) for file in Path().glob("results/*/*/provenance/**/*.json")
+    )
+    in_use = {(record["rule"], record["key"]) for record in records}
+    removed = 0
+    for folder in cache_dir.glob("work/*/*/"):
+        if (folder.parent.name, folder.name) in in_use:
+            continue
+        if unfinished or (folder / FINISHED).exists():
+            try:
+                with FileLock(folder / "lock", timeout=0):
+                    shutil.rmtree(folder)
+                    removed += 1
+            except Timeout:
+                print(f"Kept {folder}: a job is working in it.")
+    return removed
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="rashisa")
+    commands = parser.add_subparsers(dest="command", required=True)
+    cleaner = commands.add_parser("clean", help="remove work folders that no result rests on")
+    cleaner.add_argument("--cache-dir", type=Path, default=Path("cache"), help="as in the config")
+    cleaner.add_argument(
+        "--unfinished", action="store_true", help="also those that an interrupted job could resume"
+    )
+    options = parser.parse_args()
+    if not Path("results").is_dir():
+        parser.error("run this in the folder that holds results/")
+    print(f"Removed {clean(options.cache_dir, options.unfinished)} work folders.")

@@ -1,0 +1,109 @@
+"""Make Snakemake follow the keys. Whatever we assume of its insides is in this file and graph.py.
+
+Inputs are `ancient` and Snakemake's own triggers are off, so it re-runs nothing by itself.
+As it adds a job to its DAG it calls our input function, which forces the job if it is stale.
+"""
+
+import json
+import os
+import shutil
+from functools import cached_property, partial
+from pathlib import Path
+from typing import Any
+
+from snakemake.logging import logger
+
+from rashisa.app import resources
+from rashisa.app.graph import CHEAP, COSTLY, Graph, Node, Rule, Wildcards
+from rashisa.app.settings import check
+from rashisa.jobs import devices, frozen, run
+from rashisa.jobs.errors import InputError
+from rashisa.jobs.job import FINISHED, NOT_BUILT
+
+NO_GPU = (
+    "This config needs a GPU, and this machine has none. On a cluster, add --profile slurm. "
+    "To run on the CPU, add --configfile config/open.yaml or --configfile config/demo.yaml."
+)
+
+
+class Driver:
+    def __init__(self, workflow: Any, config: dict[str, Any]) -> None:
+        self.workflow = workflow
+        self.root = Path(os.path.relpath(str(workflow.basedir)))
+        scripts = self.root / "workflow/scripts"
+        if not workflow.is_main_process:
+            # Snakemake parses the workflow again on the node, perhaps hours later.
+            config = json.loads((frozen.folder() / frozen.CONFIG).read_bytes())
+            scripts = frozen.folder() / frozen.SCRIPTS
+        self.settings = check(config)
+        self.graph = Graph(self.settings, f"results/{self.settings.run}", scripts)
+        self._explained: set[Node] = set()
+
+    @property
+    def is_real_run(self) -> bool:
+        """False in a dry run, for --dag and the like, and on a compute node."""
+        workflow = self.workflow
+        executes = workflow.executor_plugin is not None and not workflow.dryrun
+        return bool(workflow.is_main_process and executes)
+
+    def take_over(self) -> None:
+        """Call after the last rule."""
+        self.graph.rules = [r for r in self.workflow.rules if r.shellcmd in {CHEAP, COSTLY}]
+        for rule in self.graph.rules:
+            resources.complete(rule, self.settings.cluster, partial(self._is_reused, rule))
+            if self.workflow.is_main_process:
+                rule.set_input(self._decider(rule))
+        self.workflow.onstart(self._start)
+        self.workflow.onsuccess(self._finish)
+        self.workflow.onerror(self._finish)
+
+    @cached_property
+    def ready(self) -> bool:
+        """Runs once, from the first input function: Snakemake has no DAG while it parses."""
+        options = self.workflow.dag_settings
+        options.rerun_triggers = frozenset()
+        self.graph.forced = {str(name) for name in options.forcerun}
+        on_this_machine = self.is_real_run and self.workflow.local_exec
+        if on_this_machine and self.settings.cluster.require_gpu and not devices.visible_gpus():
+            raise InputError(NO_GPU)
+        return True
+
+    def _decider(self, rule: Rule) -> Any:
+        def decide(wildcards: Wildcards) -> list[str]:
+            if self.ready and not self.graph.expanding:
+                node = self.graph.node(rule, dict(wildcards.items()))
+                if node.waits_for:
+                    raise InputError("\n".join(node.waits_for))
+                if self.graph.is_stale(node):
+                    self.workflow.dag.forcefiles.update(node.job.outputs.values())
+                    self._explain(node)
+            return []
+
+        return decide
+
+    def _explain(self, node: Node) -> None:
+        """Snakemake can only say "Forced execution", so say what changed, where it began."""
+        if node not in self._explained and not any(map(self.graph.is_stale, node.parents)):
+            self._explained.add(node)
+            if (change := self.graph.change(node)) not in {None, NOT_BUILT}:
+                logger.info(f"{next(iter(node.job.outputs.values()))} is out of date ({change})")
+
+    def _is_reused(self, rule: Rule, wildcards: Wildcards) -> bool:
+        """Snakemake asks again just before it submits a job, when the inputs are final."""
+        if rule.shellcmd != COSTLY or (self.workflow.is_main_process and not self.is_real_run):
+            return False
+        job = self.graph.node(rule, dict(wildcards.items())).job
+        if not all(Path(path).exists() for path in job.input_paths):
+            return False
+        return (job.work_folder(job.key(self.graph.scripts)) / FINISHED).exists()
+
+    def _start(self, _log: str) -> None:
+        jobs = [node.job for node in self.graph.nodes.values()]
+        plan = frozen.freeze(self.settings.model_dump(mode="json"), jobs, self.graph.scripts)
+        # The node's command line names these files, and fails on one that is half edited.
+        self.workflow.config_settings.configfiles = [plan / frozen.CONFIG]
+        if not self.workflow.local_exec:
+            os.environ[run.SCHEDULED] = "1"
+
+    def _finish(self, _log: str) -> None:
+        shutil.rmtree(frozen.folder(), ignore_errors=True)

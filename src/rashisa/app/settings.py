@@ -1,0 +1,86 @@
+"""The whole config, checked when the workflow loads."""
+
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import AfterValidator, Field, PositiveInt, ValidationError, model_validator
+
+from rashisa.jobs.errors import InputError
+from rashisa.jobs.settings import Name, Section, Seed, describe, nearest
+from rashisa.misuse.settings import Misuse
+from rashisa.negation.settings import Negation
+from rashisa.reading.settings import Reading
+from rashisa.style.settings import Style
+from rashisa.survey.settings import BlankModel, Survey
+
+Study = Literal["misuse", "style", "survey", "reading", "negation"]
+Folder = Annotated[Path, AfterValidator(Path.expanduser)]
+
+
+class Model(Section):
+    source: str | None = None
+    """A name on the model hub, or a folder."""
+    blank: BlankModel | None = None
+    """In place of `source`: the sizes of a model that the survey study trains from scratch."""
+    revision: str | None = None
+    dtype: Literal["auto", "float32", "bfloat16", "float16", "nf4"] = "auto"
+    trust_remote_code: bool = False
+    gpus: PositiveInt = 1
+    memory_gb: PositiveInt = 32
+    """The job's main memory, not the GPU's."""
+
+    @model_validator(mode="after")
+    def _has_one_origin(self) -> Self:
+        if (self.source is None) == (self.blank is None):
+            raise ValueError("give either source (a hub name or a folder) or blank")
+        return self
+
+
+class Cluster(Section):
+    account: str | None
+    cpu_partition: str | None
+    gpu_partition: str | None
+    gpu_type: Annotated[str, Field(pattern=r"^[A-Za-z0-9_.]+$")] | None
+    """The pattern is the Slurm plugin's. For a name with a hyphen, use `gpu_constraint`."""
+    gpu_constraint: str | None
+    require_gpu: bool
+
+
+class Settings(Section):
+    run: Name
+    data_dir: Folder
+    cache_dir: Folder
+    seed: Seed
+    keep_across_code_changes: list[Study]
+    cluster: Cluster
+    models: dict[Name, Model]
+    misuse: Misuse
+    style: Style
+    survey: Survey
+    reading: Reading
+    negation: Negation
+
+    @model_validator(mode="after")
+    def _studies_pick_from_the_catalogue(self) -> Self:
+        pretrained = [name for name, model in self.models.items() if model.source]
+        for setting, picked, valid in [
+            ("misuse.models", self.misuse.models, pretrained),
+            ("reading.untuned_models", self.reading.untuned_models, pretrained),
+            ("survey.model", [self.survey.model], list(self.models)),
+        ]:
+            for name in picked:
+                if name not in valid:
+                    raise ValueError(
+                        f"{setting}: '{name}' is not a usable entry of models. "
+                        + nearest(name, valid)
+                    )
+        if self.models[self.survey.model].blank and self.survey.training.lora:
+            raise ValueError("survey.training.lora must be null for a blank model")
+        return self
+
+
+def check(config: dict[str, Any]) -> Settings:
+    try:
+        return Settings.model_validate(config)
+    except ValidationError as error:
+        raise InputError(f"The config is not valid:\n{describe(error)}") from None

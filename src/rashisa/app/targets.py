@@ -1,0 +1,66 @@
+"""What `all` and each study's target build, and what they say about the rest."""
+
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import get_args
+
+from snakemake.logging import logger
+
+from rashisa.app.driver import Driver
+from rashisa.app.graph import Wildcards
+from rashisa.app.settings import Study
+from rashisa.app.status import TableStatus
+from rashisa.jobs import code
+
+STUDIES: tuple[str, ...] = get_args(Study)
+
+
+class Targets:
+    def __init__(self, driver: Driver) -> None:
+        self.driver, self.graph = driver, driver.graph
+        self.statuses = cache(self._statuses)
+
+    def _status(self, study: str, path: str) -> TableStatus:
+        table = self.graph.producer(path)
+        assert table is not None
+        nodes = list(table.ancestry())
+        kept = {
+            job.rule
+            for job in (node.job for node in nodes if node.job.survives_code_changes)
+            if (recorded := job.recorded_key())
+            and recorded.code != code.digest(self.graph.scripts / job.script, costly=True)
+        }
+        return TableStatus(
+            study=study,
+            path=path,
+            waits_for=table.waits_for,
+            goes_without=sorted({message for node in nodes for message in node.goes_without}),
+            from_earlier_code=sorted(kept),
+        )
+
+    def _statuses(self, study: str) -> list[TableStatus]:
+        folder = f"{self.graph.results}/{study}/tables/"
+        paths = [str(o) for rule in self.graph.rules for o in rule.output if o.startswith(folder)]
+        statuses = [self._status(study, path) for path in paths]
+        for status in statuses if self.driver.workflow.is_main_process else []:
+            for message in status.waits_for:
+                logger.warning(f"{status.path} waits: {message}")
+            for message in status.goes_without:
+                logger.warning(f"{status.path} lacks some rows: {message}")
+            # Here and not in a job, since there may be nothing else to run.
+            if status.waits_for and self.driver.is_real_run:
+                Path(status.path).unlink(missing_ok=True)
+        return statuses
+
+    def tables(self, *studies: str) -> Callable[[Wildcards], list[str]]:
+        """An input function: the tables of these studies that can be built now."""
+
+        def buildable(_wildcards: Wildcards) -> list[str]:
+            assert self.driver.ready
+            return [s.path for study in studies for s in self.statuses(study) if not s.waits_for]
+
+        return buildable
+
+    def all_statuses(self, _wildcards: Wildcards) -> list[TableStatus]:
+        return [status for study in STUDIES for status in self.statuses(study)]

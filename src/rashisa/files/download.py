@@ -1,0 +1,37 @@
+"""Checked downloads."""
+
+import hashlib
+from pathlib import Path
+
+import requests
+
+from rashisa.jobs.errors import InputError
+from rashisa.jobs.progress import Progress
+
+TIMEOUT_SECONDS = 60
+MEGABYTE = 2**20
+
+
+def download(url: str, sha256: str | None, target: Path, by_hand: Path) -> None:
+    """Fetch `url` into `target`. On failure, say that a copy can be put at `by_hand`."""
+
+    def refusal(cause: object) -> InputError:
+        target.unlink(missing_ok=True)
+        return InputError(f"Could not download {url}: {cause}. Save a copy as {by_hand}.")
+
+    digest = hashlib.sha256()
+    try:
+        with requests.get(url, stream=True, timeout=TIMEOUT_SECONDS) as reply:
+            reply.raise_for_status()
+            if reply.headers.get("Content-Type", "").startswith("text/html"):
+                raise refusal("the server sent a web page")
+            progress = Progress("bytes", int(reply.headers.get("Content-Length", 0)))
+            with target.open("wb") as file:
+                for chunk in reply.iter_content(MEGABYTE):
+                    file.write(chunk)
+                    digest.update(chunk)
+                    progress.advance(len(chunk))
+    except requests.RequestException as error:
+        raise refusal(error) from None
+    if sha256 and digest.hexdigest() != sha256:
+        raise refusal(f"its SHA-256 is {digest.hexdigest()}, not {sha256}")

@@ -1,0 +1,60 @@
+"""Checksums of values, files and folders."""
+
+import hashlib
+import json
+import time
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from rashisa.jobs.errors import InputError
+
+REMEMBERED = Path(".snakemake/rashisa/digests")
+REMEMBER_FROM_BYTES = 4 * 2**20
+# File systems keep time coarsely, so a fresh file can change again with no new time stamp.
+SETTLED_SECONDS = 3
+
+
+def of_value(value: Any) -> str:
+    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()
+
+
+def of_bytes(path: Path) -> str:
+    """A file's SHA-256. A large file is read again only after it was written, moved or touched."""
+    stat = path.stat()
+    # Unlike mtime, ctime cannot be set back by rsync or unzip.
+    state = [str(path.resolve()), stat.st_ino, stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns]
+    note = REMEMBERED / of_value(state)
+    if note.exists() and (remembered := note.read_text()):
+        return remembered
+    with path.open("rb") as file:
+        digest = hashlib.file_digest(file, "sha256").hexdigest()
+    if stat.st_size >= REMEMBER_FROM_BYTES and time.time() - stat.st_ctime > SETTLED_SECONDS:
+        REMEMBERED.mkdir(parents=True, exist_ok=True)
+        note.write_text(digest)
+    return digest
+
+
+def yaml_content(path: Path) -> Any:
+    """A YAML file's values with sorted keys, so that what its digest ignores cannot matter."""
+    try:
+        with path.open("rb") as file:
+            return json.loads(json.dumps(yaml.safe_load(file), sort_keys=True, default=str))
+    except yaml.YAMLError as error:
+        raise InputError(f"{path} is not valid YAML: {error}") from None
+
+
+def visible_files(folder: Path) -> list[Path]:
+    """Every file below a folder, in order, less those of git, editors and the like."""
+    return sorted(
+        path
+        for path in folder.rglob("*")
+        if path.is_file() and not any(p.startswith(".") for p in path.relative_to(folder).parts)
+    )
+
+
+def of_path(path: Path) -> str:
+    if path.is_dir():
+        return of_value({str(p.relative_to(path)): of_bytes(p) for p in visible_files(path)})
+    return of_value(yaml_content(path)) if path.suffix == ".yaml" else of_bytes(path)

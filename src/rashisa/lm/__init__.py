@@ -1,0 +1,1 @@
+"""Language models: loading, the forest, scoring, tuning and generation."""

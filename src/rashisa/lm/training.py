@@ -1,0 +1,111 @@
+"""The one training loop: transformers' Trainer, on a loss that the caller supplies."""
+
+import shutil
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any
+
+import torch
+from transformers import Trainer, TrainerCallback, TrainingArguments
+from transformers.trainer_callback import PrinterCallback
+from transformers.trainer_utils import EvalLoopOutput, get_last_checkpoint
+
+from rashisa.jobs.progress import Progress, logger
+
+SummedLoss = Callable[[Any, Any], torch.Tensor]
+"""A network's loss on a batch, summed over the batch's `labels`, none of them padding."""
+
+WHOLE = "whole"
+"""The file that marks a checkpoint as written to its end."""
+
+
+class _Trainer(Trainer):
+    summed_loss: SummedLoss
+
+    def compute_loss(
+        self, model: Any, inputs: Any, return_outputs: bool = False, num_items_in_batch: Any = None
+    ) -> torch.Tensor:
+        # The count covers every accumulated batch, so each label weighs the same.
+        loss: torch.Tensor = self.summed_loss(model, inputs) / num_items_in_batch
+        return loss
+
+    def evaluation_loop(self, dataloader: Any, *args: Any, **kwargs: Any) -> EvalLoopOutput:
+        """The mean over labels. Trainer's own would be a mean of the batches' means."""
+        network: Any = self.model
+        network.eval()
+        loss, labels = 0.0, 0
+        with torch.no_grad():
+            for batch in map(self._prepare_inputs, dataloader):
+                loss += self.summed_loss(network, batch).item()
+                labels += batch["labels"].numel()
+        nothing: Any = None
+        return EvalLoopOutput(nothing, None, {"eval_loss": loss / labels}, len(dataloader.dataset))
+
+
+class _Bookkeeping(TrainerCallback):
+    def on_train_begin(self, args: Any, state: Any, control: Any, **kwargs: Any) -> None:
+        self.progress = Progress("steps", state.max_steps, state.global_step)
+
+    def on_step_end(self, args: Any, state: Any, control: Any, **kwargs: Any) -> None:
+        self.progress.advance()
+
+    def on_log(self, args: Any, state: Any, control: Any, **kwargs: Any) -> None:
+        losses = [f"{name} {value:.4f}" for name, value in kwargs["logs"].items() if "loss" in name]
+        logger.info("Step %d: %s", state.global_step, ", ".join(losses))
+
+    def on_save(self, args: Any, state: Any, control: Any, **kwargs: Any) -> None:
+        Path(args.output_dir, f"checkpoint-{state.global_step}", WHOLE).touch()
+
+
+def train(
+    network: Any,
+    examples: Any,
+    collate: Callable[[list[Any]], Mapping[str, Any]],
+    summed_loss: SummedLoss,
+    *,
+    work: Path,
+    validation: Any = None,
+    **arguments: Any,
+) -> None:
+    """Train in place, going on from the last whole checkpoint in `work`.
+
+    With `validation`, the network ends as it was after its best epoch.
+    `arguments` are those of TrainingArguments.
+    """
+    work.mkdir(parents=True, exist_ok=True)
+    for checkpoint in work.glob("checkpoint-*"):
+        if not (checkpoint / WHOLE).exists():
+            shutil.rmtree(checkpoint)
+    schedule: dict[str, Any] = {"save_strategy": "steps", "save_steps": 0.05}
+    if validation is not None:
+        schedule = dict.fromkeys(["save_strategy", "eval_strategy"], "epoch")
+        schedule["load_best_model_at_end"] = True
+    options = TrainingArguments(
+        output_dir=str(work),
+        save_total_limit=3,
+        logging_steps=0.05,
+        report_to="none",
+        disable_tqdm=True,
+        remove_unused_columns=False,
+        logging_nan_inf_filter=False,
+        dataloader_pin_memory=torch.cuda.is_available(),
+        **schedule | arguments,
+    )
+    # Several GPUs hold one model between them. DataParallel would split a packed batch wrongly.
+    options._n_gpu = min(options.n_gpu, 1)
+    trainer = _Trainer(
+        model=network,
+        args=options,
+        data_collator=collate,
+        train_dataset=examples,
+        eval_dataset=validation,
+        callbacks=[_Bookkeeping()],
+    )
+    trainer.summed_loss = summed_loss
+    # These make it count the labels, all of them.
+    trainer.model_accepts_loss_kwargs, trainer._loss_shifts_labels = True, False
+    trainer.remove_callback(PrinterCallback)
+    trainer.train(resume_from_checkpoint=get_last_checkpoint(work))
+    network.eval()
+    if not all(weight.isfinite().all() for weight in network.parameters() if weight.requires_grad):
+        raise FloatingPointError("Training diverged. Lower the learning rate.")

@@ -1,0 +1,1 @@
+"""Do models confuse words as people do?"""

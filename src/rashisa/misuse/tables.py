@@ -1,0 +1,46 @@
+"""Tables 2 and 3 of the paper: people and models, pair by pair and over all pairs."""
+
+import polars as pl
+
+from rashisa.report.tables import ORIGIN
+from rashisa.stats.correlation import pearson, spearman
+from rashisa.stats.intervals import bootstrap, mean
+
+CONDITION = ["model", "tuning", "context"]
+SENTENCE = ["misuse", "correct", "left", "right"]
+FEWEST_PAIRS_TO_CORRELATE = 3
+
+
+def item_table(items: pl.DataFrame, scores: pl.DataFrame) -> pl.DataFrame:
+    """A pair's Q is the mean over its sentences of P(correct) / (P(correct) + P(misuse))."""
+    rows = items.join(scores, SENTENCE, maintain_order="left_right")
+    return (
+        rows.group_by("item_set", "misuse", "correct", *CONDITION, ORIGIN, maintain_order=True)
+        .agg(
+            pl.col("q_human").first(),
+            q=(1 / (1 + (-pl.col("log_odds")).exp())).mean(),
+            sentences=pl.len(),
+            nested=pl.col("nested").any(),
+            cut_contexts=(pl.col("cut_tokens") > 0).sum(),
+            unknown_tokens=pl.col("unknown_tokens").sum(),
+        )
+        .sort("item_set", *CONDITION, maintain_order=True)
+    )
+
+
+def alignment_table(item_table: pl.DataFrame, seed: int) -> pl.DataFrame:
+    """Intervals resample word pairs. Nested pairs are left out: their shorter form cannot lose."""
+    key, rows = ["item_set", *CONDITION, ORIGIN], []
+    for values, group in item_table.group_by(key, maintain_order=True):
+        pairs = group.filter(~pl.col("nested"))
+        q, q_human = pairs["q"].to_numpy(), pairs["q_human"].to_numpy()
+        both = [q, q_human] if len(pairs) >= FEWEST_PAIRS_TO_CORRELATE else [q[:0]]
+        rows.append(
+            dict(zip(key, values, strict=True))
+            | {"n": len(pairs), "dropped_nested": len(group) - len(pairs)}
+            | {"mean_q_human": pairs["q_human"].mean()}
+            | bootstrap("mean_q", mean, [q], seed)
+            | bootstrap("pearson", pearson, both, seed)
+            | bootstrap("spearman", spearman, both, seed)
+        )
+    return pl.DataFrame(rows, infer_schema_length=None)

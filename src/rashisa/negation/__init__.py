@@ -1,0 +1,1 @@
+"""Does a benchmark test negation at all?"""

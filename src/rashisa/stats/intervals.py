@@ -1,0 +1,35 @@
+"""95% intervals."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+RESAMPLES = 2000
+CELLS_AT_ONCE = 2_000_000
+
+Statistic = Callable[..., np.ndarray]
+"""Reduces the last axis of each sample that it is given. NaN where it is undefined."""
+
+
+def bootstrap(
+    name: str, statistic: Statistic, samples: list[np.ndarray], seed: int
+) -> dict[str, float | None]:
+    """The columns `name`, `name_low` and `name_high`, by resampling the samples' rows together."""
+    count, random = len(samples[0]), np.random.default_rng(seed)
+    columns = dict.fromkeys([name, f"{name}_low", f"{name}_high"])
+    with np.errstate(invalid="ignore", divide="ignore"):
+        if count == 0 or np.isnan(estimate := statistic(*samples)):
+            return columns
+        step = max(1, CELLS_AT_ONCE // count)
+        sizes = (min(step, RESAMPLES - start) for start in range(0, RESAMPLES, step))
+        picks = (random.integers(count, size=(size, count)) for size in sizes)
+        values = np.concatenate([statistic(*(s[pick] for s in samples)) for pick in picks])
+    if count == 1:
+        return columns | {name: float(estimate)}
+    return dict(
+        zip(columns, map(float, [estimate, *np.nanpercentile(values, [2.5, 97.5])]), strict=True)
+    )
+
+
+def mean(values: np.ndarray) -> np.ndarray:
+    return np.asarray(values.mean(-1))

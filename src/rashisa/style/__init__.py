@@ -1,0 +1,1 @@
+"""Does generated text read as human?"""

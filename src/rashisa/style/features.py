@@ -1,0 +1,34 @@
+"""The four stylometric features, as what each sentence holds of them."""
+
+from itertools import pairwise
+
+import polars as pl
+from tokenizers import Tokenizer
+
+from rashisa.text.morphology import analyse
+
+FEATURES = ["comma", "function_words", "pos_bigram", "postposition_bigram"]
+COMMAS = {"、", "，"}
+POSTPOSITIONS = {"助詞", "助動詞"}
+FUNCTION_WORDS = POSTPOSITIONS | {"接続詞", "副詞", "連体詞", "代名詞", "感動詞"}
+
+
+def sentence_features(text: str) -> dict[str, list[str]]:
+    morphemes = analyse(text)
+    tags = ["-".join(level for level in m.pos if level != "*") for m in morphemes]
+    postpositions = [m.surface for m in morphemes if m.pos[0] in POSTPOSITIONS]
+    return {
+        "comma": [a.surface for a, b in pairwise(morphemes) if b.surface in COMMAS],
+        "function_words": [m.surface for m in morphemes if m.pos[0] in FUNCTION_WORDS],
+        "pos_bigram": [" ".join(pair) for pair in pairwise(tags)],
+        "postposition_bigram": [" ".join(pair) for pair in pairwise(postpositions)],
+    }
+
+
+def feature_table(sentences: pl.DataFrame, vocabulary: Tokenizer) -> pl.DataFrame:
+    """People's text is decoded from pieces as the models' is, so no spacing tells them apart."""
+    texts = [
+        text.replace(" ", "") for text in vocabulary.decode_batch(sentences["pieces"].to_list())
+    ]
+    schema = dict.fromkeys(FEATURES, pl.List(pl.String))
+    return pl.DataFrame(map(sentence_features, texts), schema).with_columns(text=pl.Series(texts))

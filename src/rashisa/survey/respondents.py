@@ -1,0 +1,93 @@
+"""Respondents and their attributes, from Nemotron's personas or from margins."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from rashisa.files.documents import read_yaml
+from rashisa.files.tables import read_table, refuse
+from rashisa.jobs.errors import InputError
+
+PERSONA = ["sex", "age", "marital_status", "region"]
+WITH_CHILDREN = " (子供あり)"
+
+
+@dataclass(frozen=True)
+class Band:
+    label: str
+    start: float
+
+
+@dataclass(frozen=True)
+class Attributes:
+    """How a persona's columns become the attributes that a model is told."""
+
+    sex: dict[str, str]
+    marital: dict[str, str]
+    region: dict[str, str]
+    age: list[Band]
+    income: list[Band]
+
+
+def personas_from_files(files: list[Path], count: int, seed: int) -> pl.DataFrame:
+    personas = pl.read_parquet(files, columns=PERSONA, glob=False)
+    if len(personas) < count:
+        raise InputError(f"{files[0].parent} has {len(personas)} personas, not {count}.")
+    return personas[np.random.default_rng(seed).choice(len(personas), count, replace=False)]
+
+
+def personas_from_margins(file: Path, count: int, seed: int) -> pl.DataFrame:
+    """Each column is drawn on its own, so these are simulated people in every sense."""
+    margins, random = read_yaml(file, dict[str, dict[str, float]]), np.random.default_rng(seed)
+    columns: dict[str, Any] = {}
+    for name in PERSONA:
+        weights = np.array(list(margins[name].values()))
+        columns[name] = random.choice(list(margins[name]), count, p=weights / weights.sum())
+    return pl.DataFrame(columns).with_columns(pl.col("age").cast(pl.Int64))
+
+
+def _with_income(personas: pl.DataFrame, file: Path, seed: int) -> pl.DataFrame:
+    """Draw each persona's income class from the weights for their sex."""
+    classes = read_table(file, {"sex": pl.String, "income": pl.Float64, "weight": pl.Float64})
+    refuse(file, classes.filter(pl.col("weight") < 0), "a weight is negative")
+    income, random = np.zeros(len(personas)), np.random.default_rng([seed, 1])
+    for sex in personas["sex"].unique().sort():
+        own = classes.filter(sex=sex).sort("income")
+        if not own["weight"].sum():
+            raise InputError(f"{file} has no income class for sex {sex}")
+        chosen, weights = (personas["sex"] == sex).to_numpy(), own["weight"].to_numpy()
+        income[chosen] = random.choice(own["income"], chosen.sum(), p=weights / weights.sum())
+    return personas.with_columns(income=income)
+
+
+def _banded(name: str, bands: list[Band]) -> pl.Expr:
+    """Each band runs from its start to the next one's. The lowest has no floor."""
+    first, *rest = sorted(bands, key=lambda band: band.start)
+    labels = pl.lit(first.label)
+    for band in rest:
+        labels = pl.when(pl.col(name) >= band.start).then(pl.lit(band.label)).otherwise(labels)
+    return labels
+
+
+def respondents(personas: pl.DataFrame, attributes: Path, income: Path, seed: int) -> pl.DataFrame:
+    """One row per respondent. The columns are the attributes, named as the model reads them."""
+    bands = read_yaml(attributes, Attributes)
+    status = pl.col("marital_status")
+    personas = _with_income(personas, income, seed).with_columns(
+        marital=status.str.strip_suffix(WITH_CHILDREN),
+        children=status.str.ends_with(WITH_CHILDREN),
+    )
+    for name in ["sex", "marital", "region"]:
+        if unknown := set(personas[name]) - set(getattr(bands, name)):
+            raise InputError(f"{attributes}: {name} lacks {', '.join(sorted(map(str, unknown)))}")
+    return personas.select(
+        性別=pl.col("sex").replace_strict(bands.sex),
+        年代=_banded("age", bands.age),
+        婚姻状況=pl.col("marital").replace_strict(bands.marital),
+        子供=pl.when("children").then(pl.lit("あり")).otherwise(pl.lit("なし")),
+        居住地=pl.col("region").replace_strict(bands.region),
+        年収=_banded("income", bands.income),
+    )

@@ -1,0 +1,1 @@
+"""Morphology, and the alignment of spans."""

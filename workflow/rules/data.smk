@@ -1,0 +1,41 @@
+# Local rules, because compute nodes are often offline.
+
+
+rule download:
+    localrule: True
+    output:
+        file=f"{sources.downloads}/{{source}}/{{file}}",
+    log:
+        f"{RESULTS}/data/logs/download/{{source}}/{{file}}.log",
+    threads: 1
+    resources:
+        mem_mb=500,
+        runtime=60,
+        gpu=0,
+    params:
+        link=sources.link,
+        by_hand=lambda w: sources.by_hand(w.source, w.file),
+    shell:
+        CHEAP
+
+
+rule fetch_model:
+    localrule: True
+    input:
+        folder=models.folder,
+    output:
+        pin=models.pattern,
+    log:
+        f"{RESULTS}/data/logs/fetch_model/{{model}}.log",
+    threads: 1
+    resources:
+        mem_mb=2000,
+        runtime=600,
+        gpu=0,
+    params:
+        source=lambda w: models[w.model].source,
+        revision=lambda w: models[w.model].revision,
+        dtype=lambda w: models[w.model].dtype,
+        trust_remote_code=lambda w: models[w.model].trust_remote_code,
+    shell:
+        CHEAP

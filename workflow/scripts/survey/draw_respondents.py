@@ -1,0 +1,19 @@
+from pathlib import Path
+
+from rashisa.survey.respondents import personas_from_files, personas_from_margins, respondents
+
+
+def main(
+    personas: list[Path],
+    attributes: Path,
+    income: Path,
+    kind: str,
+    how_many: int,
+    seed: int,
+    table: Path,
+) -> None:
+    if kind == "margins":
+        drawn = personas_from_margins(personas[0], how_many, seed)
+    else:
+        drawn = personas_from_files(personas, how_many, seed)
+    respondents(drawn, attributes, income, seed).write_parquet(table)
