@@ -21,11 +21,6 @@ wildcard_constraints:
     seed=r"\d+",
 
 
-# Every input is ancient, because keys decide what runs and time stamps do not.
-inputflags:
-    ancient,
-
-
 rule all:
     input:
         f"{RESULTS}/report.html",

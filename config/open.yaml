@@ -9,7 +9,7 @@ style:
   treebank: keyaki
   seeds: [0]
   networks:
-    lstm: {epochs: 12, batch_sentences: 32, learning_rate: 0.003}
+    lstm: {epochs: 8, batch_sentences: 32, learning_rate: 0.003}
   stylometry: {trees: 100, repeats: 1}
 
 survey:

@@ -1,16 +1,20 @@
 """Make Snakemake follow the keys. Whatever we assume of its insides is in this file and graph.py.
 
-Inputs are `ancient` and Snakemake's own triggers are off, so it re-runs nothing by itself.
-As it adds a job to its DAG it calls our input function, which forces the job if it is stale.
+Snakemake's own triggers are off, and each rule's inputs are replaced by one function. It forces
+a job whose key changed, and marks every input as `ancient` that is not about to be made anew.
 """
 
 import json
 import os
 import shutil
-from functools import cached_property, partial
+from collections.abc import Callable
+from copy import copy
+from functools import partial
 from pathlib import Path
 from typing import Any
 
+from snakemake.io import ancient
+from snakemake.iocontainers import InputFiles
 from snakemake.logging import logger
 
 from rashisa.app import resources
@@ -37,7 +41,7 @@ class Driver:
             scripts = frozen.folder() / frozen.SCRIPTS
         self.settings = check(config)
         self.graph = Graph(self.settings, f"results/{self.settings.run}", scripts)
-        self._explained: set[Node] = set()
+        self._prepared = False
 
     @property
     def is_real_run(self) -> bool:
@@ -48,45 +52,49 @@ class Driver:
 
     def take_over(self) -> None:
         """Call after the last rule."""
-        self.graph.rules = [r for r in self.workflow.rules if r.shellcmd in {CHEAP, COSTLY}]
-        for rule in self.graph.rules:
-            resources.complete(rule, self.settings.cluster, partial(self._is_reused, rule))
-            if self.workflow.is_main_process:
-                rule.set_input(self._decider(rule))
+        for rule in self.workflow.rules:
+            if rule.shellcmd in {CHEAP, COSTLY}:
+                self.graph.rules.append(declared := copy(rule))
+                resources.complete(rule, self.settings.cluster, partial(self._is_reused, declared))
+                rule._input, rule.dependencies = InputFiles(), {}
+                if self.workflow.is_main_process:
+                    rule.set_input(self._decider(declared))
         self.workflow.onstart(self._start)
         self.workflow.onsuccess(self._finish)
         self.workflow.onerror(self._finish)
 
-    @cached_property
-    def ready(self) -> bool:
-        """Runs once, from the first input function: Snakemake has no DAG while it parses."""
+    def prepare(self) -> None:
+        """Input functions call this first: Snakemake has no DAG and no executor while it parses."""
+        if self._prepared:
+            return
         options = self.workflow.dag_settings
         options.rerun_triggers = frozenset()
         self.graph.forced = {str(name) for name in options.forcerun}
         on_this_machine = self.is_real_run and self.workflow.local_exec
         if on_this_machine and self.settings.cluster.require_gpu and not devices.visible_gpus():
             raise InputError(NO_GPU)
-        return True
+        self._prepared = True
 
-    def _decider(self, rule: Rule) -> Any:
-        def decide(wildcards: Wildcards) -> list[str]:
-            if self.ready and not self.graph.expanding:
-                node = self.graph.node(rule, dict(wildcards.items()))
-                if node.waits_for:
-                    raise InputError("\n".join(node.waits_for))
-                if self.graph.is_stale(node):
-                    self.workflow.dag.forcefiles.update(node.job.outputs.values())
-                    self._explain(node)
-            return []
+    def _decider(self, rule: Rule) -> Callable[[Wildcards], list[str]]:
+        def inputs(wildcards: Wildcards) -> list[str]:
+            self.prepare()
+            graph = self.graph
+            node = graph.node(rule, dict(wildcards.items()))
+            if node.waits_for:
+                raise InputError("\n".join(node.waits_for))
+            remade = {path for p in node.parents if graph.is_stale(p) for path in p.outputs}
+            if graph.is_stale(node) and not remade:
+                self._force(node)
+            return [path if path in remade else ancient(path) for path in node.job.input_paths]
 
-        return decide
+        return inputs
 
-    def _explain(self, node: Node) -> None:
-        """Snakemake can only say "Forced execution", so say what changed, where it began."""
-        if node not in self._explained and not any(map(self.graph.is_stale, node.parents)):
-            self._explained.add(node)
+    def _force(self, node: Node) -> None:
+        if not self.workflow.dag.forcefiles.issuperset(node.outputs):
+            self.workflow.dag.forcefiles.update(node.outputs)
+            # Snakemake itself can only say "Forced execution".
             if (change := self.graph.change(node)) not in {None, NOT_BUILT}:
-                logger.info(f"{next(iter(node.job.outputs.values()))} is out of date ({change})")
+                logger.info(f"{min(node.outputs)} is out of date ({change})")
 
     def _is_reused(self, rule: Rule, wildcards: Wildcards) -> bool:
         """Snakemake asks again just before it submits a job, when the inputs are final."""

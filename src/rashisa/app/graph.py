@@ -34,6 +34,10 @@ class Node:
     goes_without: list[str]
     """A message for each missing input that it runs without, such as one model of many."""
 
+    @property
+    def outputs(self) -> set[str]:
+        return set(self.job.outputs.values())
+
     def ancestry(self) -> Iterator["Node"]:
         """This job and every job that it depends on, each once."""
         seen, pending = {self}, [self]
@@ -58,11 +62,7 @@ class Graph:
     nodes: dict[tuple[str, ...], Node] = field(default_factory=dict)
     _stale: dict[Node, bool] = field(default_factory=dict)
     _left_out: list[list[str]] = field(default_factory=list)
-
-    @property
-    def expanding(self) -> bool:
-        """Whether an input function is being called by us, not by Snakemake."""
-        return bool(self._left_out)
+    """What `available` passed over, for each job whose inputs are being worked out."""
 
     def node(self, rule: Rule, wildcards: dict[str, str]) -> Node:
         values = [wildcards[name] for name in sorted(wildcards)]
@@ -116,7 +116,7 @@ class Graph:
     def available(self, paths: list[str]) -> list[str]:
         """Those that do not wait. If all do, all: then the job that asks for them waits too."""
         ready = [path for path in paths if not self.waits_for(path)]
-        if ready and self.expanding:
+        if ready and self._left_out:
             self._left_out[-1] += [message for path in paths for message in self.waits_for(path)]
         return ready or paths
 
@@ -129,9 +129,8 @@ class Graph:
 
     def is_stale(self, node: Node) -> bool:
         if node not in self._stale:
-            outputs = set(node.job.outputs.values())
-            self._stale[node] = not outputs <= self.given and (
-                not self.forced.isdisjoint({node.job.rule, *outputs})
+            self._stale[node] = not node.outputs <= self.given and (
+                not self.forced.isdisjoint({node.job.rule, *node.outputs})
                 or any(self.is_stale(parent) for parent in node.parents)
                 or self.change(node) is not None
             )

@@ -25,7 +25,8 @@ class Models:
     def pinned(self, name: str) -> str:
         """The file that names a model's exact revision. It waits if the hub will not give it."""
         graph, path = self.driver.graph, self.pattern.format(model=name)
-        if name not in self._probed and self.driver.ready and self.driver.is_real_run:
+        self.driver.prepare()
+        if name not in self._probed and self.driver.is_real_run:
             self._probed.add(name)
             node = graph.producer(path)
             if node and not node.job.input_paths and graph.is_stale(node):

@@ -57,7 +57,7 @@ class Targets:
         """An input function: the tables of these studies that can be built now."""
 
         def buildable(_wildcards: Wildcards) -> list[str]:
-            assert self.driver.ready
+            self.driver.prepare()
             return [s.path for study in studies for s in self.statuses(study) if not s.waits_for]
 
         return buildable

@@ -34,6 +34,9 @@ def _limit_threads(threads: int) -> None:
     cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
     for name in [*(f"{pool}_NUM_THREADS" for pool in THREAD_POOLS), "POLARS_MAX_THREADS"]:
         os.environ[name] = str(min(threads, cores))
+    # OpenMP's idle threads spin for long by default. Two jobs that shared two cores that way
+    # each took 30 times as long.
+    os.environ.setdefault("GOMP_SPINCOUNT", "1000")
 
 
 def main(log: str, gpus: str, threads: str) -> int:

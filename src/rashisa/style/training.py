@@ -31,11 +31,12 @@ def train_network(
     logger.info("%d parameters", sum(weight.numel() for weight in network.parameters()))
     train(
         network,
-        training,
-        collate,
+        [{"input_ids": pieces} for pieces in training],
+        lambda examples: collate([example["input_ids"] for example in examples]),
         lambda model, batch: model(**batch),
         work=work,
-        validation=validation,
+        validation=[{"input_ids": pieces} for pieces in validation],
+        train_sampling_strategy="group_by_length",  # halves the work on padding
         seed=seed,
         num_train_epochs=settings.epochs,
         per_device_train_batch_size=settings.batch_sentences,

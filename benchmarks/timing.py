@@ -1,0 +1,37 @@
+"""Time our code beside its peers in one run, after checking that they give the same numbers."""
+
+import os
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+DATA = Path(os.environ.get("RASHISA_TEST_DATA", Path(__file__).parents[2] / "shared/data"))
+WARM_UP_ITEMS = 4
+
+Contender = Callable[[list[Any]], np.ndarray]
+
+
+def compare(
+    unit: str,
+    items: list[Any],
+    ours: dict[str, Contender],
+    peers: dict[str, Contender],
+    comparable: np.ndarray | slice = slice(None),
+    tolerance: float = 1e-3,
+) -> None:
+    """Print each rate, and its ratio to the best peer's."""
+    rates, expected = {}, None
+    for name, run in (ours | peers).items():
+        run(items[:WARM_UP_ITEMS])
+        started = time.perf_counter()
+        numbers = run(items)[comparable]
+        rates[name] = len(items) / (time.perf_counter() - started)
+        expected = numbers if expected is None else expected
+        if (gap := np.abs(numbers - expected).max()) > tolerance:
+            raise SystemExit(f"{name} gives other numbers, by up to {gap:.2g}.")
+    best = max(rates[name] for name in peers)
+    for name, rate in rates.items():
+        print(f"{name:32} {rate:9.2f} {unit}/s {rate / best:7.2f}x")

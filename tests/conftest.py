@@ -1,0 +1,32 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+from support import ROOT, unavailable
+
+settings.register_profile("quick", derandomize=True, deadline=None, max_examples=60, database=None)
+settings.load_profile("quick")
+
+
+@pytest.fixture(scope="session")
+def data():
+    folder = Path(os.environ.get("RASHISA_TEST_DATA", ROOT.parent / "shared/data")).resolve()
+    if not folder.is_dir():
+        unavailable(f"no real data in {folder}; set RASHISA_TEST_DATA")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def distilgpt2():
+    from rashisa.lm.model import load
+
+    return load("distilbert/distilgpt2", "float32")
+
+
+@pytest.fixture(scope="session")
+def tiny_folder(tmp_path_factory):
+    """A tiny random Llama with a byte-level vocabulary."""
+    from tiny import save_tiny
+
+    return save_tiny(tmp_path_factory.mktemp("tiny"), "llama")

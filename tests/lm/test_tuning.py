@@ -1,0 +1,103 @@
+from dataclasses import replace
+
+import pytest
+import torch
+
+from rashisa.lm.forward import batch_logprobs
+from rashisa.lm.generation import generate
+from rashisa.lm.model import load
+from rashisa.lm.scoring import score_choices
+from rashisa.lm.tuned import load_tuned, save_tuned
+from rashisa.lm.tuning import add_lora, answer_batch, tune_on_answers
+
+EXAMPLES = [("Say one: ", "1"), ("Say twenty: ", "20, twenty"), ("Say no: ", "no"), ("?", "what")]
+
+
+def weights(model):
+    return torch.cat([weight.detach().flatten() for weight in model.network.parameters()])
+
+
+@pytest.mark.parametrize("uses_forest", [True, False])
+def test_the_packed_loss_and_its_gradient_equal_transformers_own(tiny_folder, uses_forest):
+    model = replace(load(tiny_folder, "float32"), uses_forest=uses_forest)
+    parameters = list(model.network.parameters())
+    ours = -batch_logprobs(model.network, answer_batch(model, EXAMPLES), uses_forest).sum()
+    theirs = 0
+    for prompt, answer in EXAMPLES:
+        ((tokens,),) = model.vocabulary.encode([(prompt, [answer])])
+        ids = torch.tensor([[*tokens, model.vocabulary.end]])
+        labels = ids.clone()
+        labels[:, : 1 + len(prompt)] = -100
+        theirs += model.network(input_ids=ids, labels=labels).loss * (len(answer) + 1)
+    assert ours.item() == pytest.approx(theirs.item(), abs=1e-4)
+    gradients = (torch.autograd.grad(loss, parameters) for loss in (ours, theirs))
+    for one, other in zip(*gradients, strict=True):
+        assert torch.allclose(one, other, atol=1e-4)
+
+
+def test_accumulated_batches_make_the_step_of_one_large_batch(tiny_folder, tmp_path):
+    results = []
+    for size in (4, 1):
+        model = load(tiny_folder, "float32")
+        tune_on_answers(
+            model,
+            EXAMPLES,
+            work=tmp_path / str(size),
+            max_steps=1,
+            optim="sgd",
+            learning_rate=0.1,
+            max_grad_norm=0,
+            per_device_train_batch_size=size,
+            gradient_accumulation_steps=4 // size,
+        )
+        results.append(weights(model))
+    assert torch.allclose(*results, atol=1e-5)
+    assert not torch.allclose(results[0], weights(load(tiny_folder, "float32")), atol=1e-3)
+
+
+def test_a_tuned_model_generates_its_answers_and_stops(tiny_folder, tmp_path):
+    model = load(tiny_folder, "float32")
+    tune_on_answers(model, EXAMPLES, work=tmp_path / "work", max_steps=150, learning_rate=0.01)
+    save_tuned(model, tmp_path / "tuned")
+    reloaded = load_tuned(load(tiny_folder, "float32"), tmp_path / "tuned")
+    reloaded.network.generation_config.repetition_penalty = 50.0
+    prompts, answers = zip(*EXAMPLES, strict=True)
+    assert generate(reloaded, prompts, 30) == list(answers)
+
+
+def test_an_adapter_learns_and_survives_saving(tiny_folder, tmp_path):
+    items = [(prompt, [answer]) for prompt, answer in EXAMPLES]
+    before = score_choices(load(tiny_folder, "float32"), items)
+    model = add_lora(load(tiny_folder, "float32"), rank=4, alpha=8, seed=0)
+    tune_on_answers(model, EXAMPLES, work=tmp_path / "work", max_steps=20, learning_rate=0.01)
+    save_tuned(model, tmp_path / "tuned")
+    reloaded = load_tuned(load(tiny_folder, "float32"), tmp_path / "tuned")
+    after = score_choices(reloaded, items)
+    assert all(new > old for new, old in zip(after, before, strict=True))
+    assert torch.allclose(torch.tensor(after), torch.tensor(score_choices(model, items)))
+    assert generate(reloaded, ["?"], 3) == generate(model, ["?"], 3)
+
+
+def test_a_resumed_run_ends_with_the_weights_of_an_unbroken_one(tiny_folder, tmp_path):
+    class Breaking(list):
+        reads, limit = 0, None
+
+        def __getitem__(self, index):
+            self.reads += 1
+            if self.reads == self.limit:
+                raise KeyboardInterrupt
+            return super().__getitem__(index)
+
+    def run(work, limit=None):
+        model, examples = load(tiny_folder, "float32"), Breaking(EXAMPLES * 10)
+        examples.limit = limit
+        options = {"max_steps": 20, "learning_rate": 0.01, "per_device_train_batch_size": 2}
+        tune_on_answers(model, examples, work=tmp_path / work, **options)
+        return weights(model), examples.reads
+
+    with pytest.raises(KeyboardInterrupt):
+        run("broken", limit=25)
+    (tmp_path / "broken/checkpoint-19").mkdir()  # as a kill in the middle of a save leaves it
+    (resumed, reads), (unbroken, all_reads) = run("broken"), run("unbroken")
+    assert torch.equal(resumed, unbroken)
+    assert reads < all_reads

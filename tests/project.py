@@ -1,0 +1,78 @@
+"""A copy of the project, to edit and to run Snakemake in as a user would."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+from collections import Counter
+from contextlib import contextmanager
+
+import yaml
+from snakemake.utils import update_config
+from support import ROOT
+
+PARTS = ["Snakefile", "config", "profiles", "resources", "slurm", "src", "workflow"]
+
+
+class Project:
+    def __init__(self, folder, source=None):
+        self.folder = folder
+        # The hub is off, so that no test depends on it unless it says so.
+        self.environment = os.environ | {"PYTHONPATH": str(folder / "src"), "HF_HUB_OFFLINE": "1"}
+        if source:
+            shutil.copytree(source.folder, folder)
+            return
+        folder.mkdir()
+        for part in PARTS:
+            if (ROOT / part).is_dir():
+                ignored = lambda at, _: ["data"] if at == str(ROOT / "resources") else []  # noqa: E731
+                shutil.copytree(ROOT / part, folder / part, ignore=ignored)
+            else:
+                shutil.copy(ROOT / part, folder)
+        shutil.copy(folder / "config/demo.yaml", folder / "test.yaml")
+
+    def __truediv__(self, path):
+        return self.folder / path
+
+    def configure(self, changes):
+        config = yaml.safe_load((self / "test.yaml").read_text())
+        update_config(config, changes)
+        (self / "test.yaml").write_text(yaml.safe_dump(config, sort_keys=False))
+
+    def edit(self, path, old, new):
+        text = (self / path).read_text()
+        assert old in text
+        (self / path).write_text(text.replace(old, new, 1))
+
+    @contextmanager
+    def start(self, *arguments, config="test.yaml"):
+        command = [sys.executable, "-m", "snakemake", *arguments]
+        with subprocess.Popen(
+            command + (["--configfile", config] if config else []),
+            cwd=self.folder,
+            env=self.environment,
+            text=True,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+        ) as process:
+            try:
+                yield process
+            finally:
+                process.kill()
+
+    def snakemake(self, *arguments, succeeds=True, **options):
+        with self.start(*arguments, **options) as process:
+            output = process.communicate(timeout=900)[0]
+        assert (process.returncode == 0) == succeeds, output
+        return output
+
+    def run(self, *arguments, **options):
+        return self.snakemake(*arguments, "--cores", "2", **options)
+
+    def planned(self, *arguments, **options):
+        """How many jobs of each rule a dry run lists, less the targets and the report."""
+        output = self.snakemake(*arguments, "--dry-run", **options)
+        rules = Counter(re.findall(r"^(?:local)?rule (\w+):$", output, re.MULTILINE))
+        targets = {"all", "write_report", "misuse", "style", "survey", "reading", "negation"}
+        return {rule: count for rule, count in rules.items() if rule not in targets}

@@ -1,0 +1,23 @@
+import numpy as np
+import pytest
+from scipy import stats
+
+from rashisa.stats.correlation import pearson, spearman
+from rashisa.stats.intervals import bootstrap, mean
+
+
+def test_correlations_equal_scipys_with_ties():
+    first, second = np.random.default_rng(0).integers(5, size=(2, 40)).astype(float)
+    assert pearson(first, second) == pytest.approx(stats.pearsonr(first, second).statistic)
+    assert spearman(first, second) == pytest.approx(stats.spearmanr(first, second).statistic)
+
+
+def test_the_interval_of_a_mean_is_that_of_theory():
+    values = np.random.default_rng(0).normal(size=2500)
+    columns = bootstrap("m", mean, [values], seed=0)
+    assert columns["m_high"] - columns["m_low"] == pytest.approx(2 * 1.96 / 50, rel=0.07)
+    assert columns["m"] == pytest.approx(values.mean())
+
+
+def test_an_undefined_statistic_is_left_empty():
+    assert set(bootstrap("r", pearson, [np.full(5, 0.1), np.arange(5.0)], 0).values()) == {None}

@@ -1,0 +1,125 @@
+import json
+from dataclasses import replace
+from itertools import accumulate
+
+import polars as pl
+import pytest
+import yaml
+from support import ROOT
+
+from rashisa.files.documents import read_json_lines
+from rashisa.jobs.code import PACKAGE
+from rashisa.jobs.errors import InputError
+from rashisa.negation import tables
+from rashisa.negation.benchmarks import read_sentences
+from rashisa.negation.detection import detect
+from rashisa.negation.rules import find_cues, read_rules
+from rashisa.negation.settings import Benchmark, Texts
+
+
+def marked(sentence):
+    for cue in reversed(find_cues(sentence)):
+        sentence = f"{sentence[: cue.start]}[{sentence[cue.start : cue.end]}]{sentence[cue.end :]}"
+    return sentence
+
+
+@pytest.mark.parametrize(
+    "expected",
+    [
+        *[
+            "行きませ[ん]。",
+            "パンしか食べ[ない]。",
+            "[未]舗装の道に車は[ない]。",
+            "砂糖[なし]で飲む。",
+        ],
+        *["医者になら[ない]。", "学生では[ない]から働く。", "ＡＢＣ…ｶﾞ では[ない]", "思わ[ぬ]事故"],
+        *[
+            "行かなければならない。",
+            "雨かもしれません。",
+            "入ってはいけない。",
+            "認めざるを得ない。",
+        ],
+        *["彼だけでなく私も行く。", "雨にもかかわらず来た。", "噂にすぎない。", "彼に違いない。"],
+        *["雨ではないか。", "つまらない本だ。", "思わず笑った。", "不動産を買う。"],
+        "来[ない]かもしれない。",
+    ],
+)
+def test_cues_are_found_and_fixed_expressions_passed_over(expected):
+    assert marked(expected.replace("[", "").replace("]", "")) == expected
+
+
+def test_a_cue_is_final_when_no_content_word_follows():
+    assert [cue.final for cue in find_cues("見ない人は来ないようです。")] == [False, True]
+
+
+def sentences_of(data, name):
+    config = yaml.safe_load((ROOT / "config/config.yaml").read_text())
+    benchmark = Benchmark(**config["negation"]["benchmarks"][name])
+    files = (data / benchmark.source / file for file in benchmark.files)
+    return [sentence for file in files for sentence in read_sentences(file, benchmark.texts)]
+
+
+@pytest.mark.parametrize(
+    ("name", "total", "negated", "margin"),
+    [("jcola", 8469, 769, 0.05), ("jsts", 27816, 281, 0.05), ("jcommonsenseqa", 10058, 341, 0.18)],
+)
+def test_totals_are_the_papers_and_counts_are_near_its_detectors(
+    data, name, total, negated, margin
+):
+    sentences = sentences_of(data, name)
+    assert len(sentences) == total
+    assert sum(bool(find_cues(s)) for s in sentences) == pytest.approx(negated, rel=margin)
+
+
+def test_the_rules_find_the_cues_of_the_papers_detector(data):
+    found = []
+    for _, row in read_json_lines(data / "reference/jnli-train-cues.jsonl"):
+        for detail in (row["sent1_detail"], row["sent2_detail"]):
+            starts = list(accumulate(map(len, detail["tokens"]), initial=0))
+            ours = {cue.start for cue in find_cues("".join(detail["tokens"]))}
+            found += [starts[cue["position_in_sent"]] in ours for cue in detail["cues"]]
+    assert len(found) == 541
+    assert sum(found) >= 0.98 * 541
+
+
+def test_skipping_sentences_by_spelling_loses_no_cue(data):
+    unfiltered = replace(read_rules(PACKAGE / "negation/cue_rules.yaml"), spellings=[""])
+    for sentence in sentences_of(data, "jcola") + sentences_of(data, "jcommonsenseqa"):
+        assert find_cues(sentence) == find_cues(sentence, unfiltered)
+
+
+def test_a_squad_paragraph_counts_once_and_without_its_title(tmp_path):
+    paragraph = {
+        "context": "雨 [SEP] 降る。止む。",
+        "qas": [{"question": "何。いつ?"}, {"question": "誰"}],
+    }
+    file = tmp_path / "squad.json"
+    file.write_text(json.dumps({"data": [{"title": "雨", "paragraphs": [paragraph]}]}))
+    for field, expected in [
+        ("context", ["降る。", "止む。"]),
+        ("question", ["何。", "いつ?", "誰"]),
+    ]:
+        texts = Texts(layout="squad", fields=[field], split_sentences=True)
+        assert list(read_sentences(file, texts)) == expected
+
+
+def test_a_missing_field_is_named_with_its_line(tmp_path):
+    (tmp_path / "b.jsonl").write_text('{"text": "雨"}\n{"txt": "雨"}\n')
+    with pytest.raises(InputError, match=r"b.jsonl, line 2: text is missing"):
+        list(read_sentences(tmp_path / "b.jsonl", Texts(fields=["text"])))
+
+
+def test_the_tables_give_the_counts_worked_out_by_hand():
+    texts = {"a": ["見ない人は来ない。", "雨だ。", "車がない。", "晴れだ。"], "none": ["雨だ。"]}
+    rows = pl.concat(
+        detect(sentences, find_cues).with_columns(
+            detector=pl.lit("rules"), dataset=pl.lit(name), origin=pl.lit("people")
+        )
+        for name, sentences in texts.items()
+    )
+    assert tables.frequency(rows).select("cues", "negated", "sentences", "share").rows() == [
+        (3, 2, 4, 0.5),
+        (0, 0, 1, 0.0),
+    ]
+    assert tables.parts_of_speech(rows)["share"].to_list() == [2 / 3, 0, 1 / 3, 0, 0] + [None] * 5
+    assert tables.positions(rows)["share"].to_list() == [2 / 3, 1 / 3, None, None]

@@ -1,0 +1,72 @@
+"""Tiny random models of real architectures, saved as ordinary folders."""
+
+import json
+import shutil
+
+import torch
+from tokenizers import Tokenizer, decoders, models, pre_tokenizers, processors
+from transformers import AutoConfig, AutoModelForCausalLM, TokenizersBackend
+
+SIZES = {"hidden_size": 32, "num_hidden_layers": 2, "num_attention_heads": 4}
+GATED = {"intermediate_size": 64, "num_key_value_heads": 2, "head_dim": 8}
+ALTERNATING = {"sliding_window": 4, "layer_types": ["sliding_attention", "full_attention"]}
+ARCHITECTURES = {
+    "llama": GATED,
+    "qwen2": GATED,
+    "qwen3": GATED | ALTERNATING | {"use_sliding_window": True},
+    "mistral": GATED | {"sliding_window": 4},
+    "gpt2": {},
+    "gpt_neox": {"intermediate_size": 64},
+    "gpt_oss": GATED | ALTERNATING | {"num_local_experts": 4, "num_experts_per_tok": 2},
+    "gemma2": GATED | ALTERNATING | {"attn_logit_softcapping": 0.5, "final_logit_softcapping": 3.0},
+    "gemma3_text": GATED | ALTERNATING,
+    # These cannot take a tree mask.
+    "bloom": {},
+    "mamba": {},
+}
+SPECIAL = ["<s>", "</s>", "<|user|>"]
+
+
+def save_network(folder, architecture, vocab_size, seed=0, **changes):
+    # Weights this large make every token depend on its context, so a wrong mask shows.
+    options = SIZES | {"vocab_size": vocab_size, "initializer_range": 0.2}
+    options |= {"bos_token_id": None, "eos_token_id": None, "pad_token_id": None}
+    config = AutoConfig.for_model(architecture, **options | ARCHITECTURES[architecture] | changes)
+    torch.manual_seed(seed)
+    AutoModelForCausalLM.from_config(config).save_pretrained(folder)
+    return folder
+
+
+def save_tiny(folder, architecture, adds="$A", bos="<s>", chat_template=None, **changes):
+    """With a byte-level vocabulary that would wrap text as `adds` says."""
+    pieces = SPECIAL + sorted(pre_tokenizers.ByteLevel.alphabet())
+    backend = Tokenizer(models.BPE({piece: at for at, piece in enumerate(pieces)}, []))
+    backend.pre_tokenizer = pre_tokenizers.ByteLevel(add_prefix_space=False)
+    backend.decoder = decoders.ByteLevel()
+    backend.add_special_tokens(SPECIAL)
+    backend.post_processor = processors.TemplateProcessing(
+        single=adds, special_tokens=[("<s>", 0), ("</s>", 1)]
+    )
+    TokenizersBackend(
+        tokenizer_object=backend, bos_token=bos, eos_token="</s>", chat_template=chat_template
+    ).save_pretrained(folder)
+    return save_network(folder, architecture, len(pieces), **changes)
+
+
+def save_japanese(folder, data, name):
+    """With a real Japanese vocabulary, in the files and under the class that it ships with."""
+    tokenizers = data / "tokenizers"
+    special = {"bos_token": "<s>", "eos_token": "</s>", "unk_token": "<unk>"}
+    if name == "llm-jp-2.2":
+        for file in (tokenizers / name).iterdir():
+            shutil.copyfile(file, folder / file.name)
+    elif name == "rinna":
+        shutil.copyfile(tokenizers / "rinna.model", folder / "spiece.model")
+        options = {"tokenizer_class": "T5Tokenizer", "do_lower_case": True, "extra_ids": 0}
+        options |= {"pad_token": "[PAD]"}
+        (folder / "tokenizer_config.json").write_text(json.dumps(special | options))
+    else:
+        shutil.copyfile(tokenizers / f"{name}.model", folder / "tokenizer.model")
+        options = {"tokenizer_class": "LlamaTokenizer"}
+        (folder / "tokenizer_config.json").write_text(json.dumps(special | options))
+    return save_network(folder, "gpt2", 100_000)

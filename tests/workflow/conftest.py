@@ -1,0 +1,38 @@
+import shutil
+
+import pytest
+from project import Project
+
+SMALLEST = {
+    "models": {"tiny": {"source": "tiny", "memory_gb": 2}},
+    "misuse": {"models": ["tiny"]},
+    "reading": {"untuned_models": ["tiny"]},
+    "style": {"networks": {"lstm": {"epochs": 2}}, "stylometry": {"trees": 5}},
+    "survey": {"training": {"steps": 4}, "evaluated_cells": 2},
+}
+
+
+def new_project(folder, tiny_folder):
+    project = Project(folder)
+    shutil.copytree(tiny_folder, project / "tiny")
+    project.configure(SMALLEST)
+    return project
+
+
+@pytest.fixture
+def fresh(tmp_path, tiny_folder):
+    """The demo at its smallest, with nothing run."""
+    return new_project(tmp_path / "新しい project", tiny_folder)
+
+
+@pytest.fixture(scope="session")
+def finished(tmp_path_factory, tiny_folder):
+    project = new_project(tmp_path_factory.mktemp("finished") / "project", tiny_folder)
+    project.run()
+    return project
+
+
+@pytest.fixture
+def project(tmp_path, finished):
+    """A copy of a project in which everything has run."""
+    return Project(tmp_path / "project", finished)

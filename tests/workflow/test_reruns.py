@@ -1,0 +1,197 @@
+import json
+import os
+import shutil
+import subprocess
+import sys
+import time
+
+import polars as pl
+import pytest
+import yaml
+from tiny import save_tiny
+
+SURPRISAL = {"compute_surprisal": 1, "tabulate_untuned": 1}
+SCORES = {"score_sentences": 1, "tabulate_misuse": 1}
+SCORE_LOG = "results/demo/misuse/logs/score_sentences/tiny.log"
+
+
+def change_the_scoring_code(project):
+    project.edit("src/rashisa/misuse/preference.py", "scores[0] - result", "scores[0] + result")
+
+
+def test_every_study_writes_its_tables_and_every_job_a_log(finished):
+    results = finished / "results/demo"
+    assert {f"{t.parts[-3]}/{t.stem}" for t in results.glob("*/tables/*.csv")} >= {
+        *["misuse/items", "misuse/alignment", "style/accuracy", "reading/untuned"],
+        *["survey/distance", "survey/baselines"],
+        *["negation/frequency", "negation/pos", "negation/position"],
+    }
+    assert all("Wrote results/" in log.read_text() for log in results.glob("*/logs/**/*.log"))
+    assert "sequences, 0 s left" in (finished / SCORE_LOG).read_text()
+    assert "Data: simulated" in (results / "report.html").read_text()
+
+
+def test_a_second_run_does_nothing(project):
+    assert "Nothing to be done" in project.run()
+
+
+@pytest.mark.parametrize(
+    ("change", "expected"),
+    [
+        ({"reading": {"separator": " "}}, SURPRISAL),
+        ({"reading": {"measures": ["total"]}}, {"tabulate_untuned": 1}),
+        ({"style": {"stylometry": {"trees": 6}}}, {"classify_authors": 2, "tabulate_accuracy": 1}),
+        ({"models": {"tiny": {"dtype": "bfloat16"}}}, {"fetch_model": 1} | SURPRISAL | SCORES),
+        ({"models": {"tiny": {"gpus": 2, "memory_gb": 9}}, "cluster": {"account": "lab"}}, {}),
+    ],
+)
+def test_a_setting_reruns_the_jobs_that_use_it_and_what_follows(project, change, expected):
+    project.configure(change)
+    assert project.planned() == expected
+
+
+def test_a_dry_run_says_what_changed(project):
+    project.configure({"reading": {"separator": " "}})
+    assert "tiny.parquet is out of date (changed setting: separator)" in project.snakemake("-n")
+
+
+def test_a_prompt_reruns_the_jobs_that_read_it(project):
+    project.edit("resources/survey/prompt.txt", "予測して", "推定して")
+    after = [
+        "read_prompt",
+        "build_blank_model",
+        "tune_on_survey",
+        "ask_survey",
+        "tabulate_distance",
+    ]
+    assert project.planned() == dict.fromkeys(after, 1)
+
+
+def test_an_input_replaced_by_an_older_file_of_the_same_size_is_noticed(project):
+    project.edit("resources/samples/benchmark/pairs.jsonl", "猫", "犬")
+    os.utime(project / "resources/samples/benchmark/pairs.jsonl", (0, 0))
+    assert project.planned() == {"detect_by_rules": 1, "tabulate_cues": 1}
+
+
+def test_new_weights_in_a_models_folder_are_noticed(project):
+    save_tiny(project / "tiny", "llama", seed=1)
+    assert project.planned() == {"fetch_model": 1} | SURPRISAL | SCORES
+
+
+@pytest.mark.parametrize(
+    ("file", "expected"),
+    [
+        ("src/rashisa/lm/scoring.py", SURPRISAL | SCORES),
+        ("src/rashisa/stats/mixed.py", {"tabulate_untuned": 1}),
+        ("workflow/scripts/misuse/score_sentences.py", SCORES),
+        ("src/rashisa/jobs/devices.py", {}),
+    ],
+)
+def test_code_reruns_the_jobs_that_import_it(project, file, expected):
+    with (project / file).open("a") as code:
+        code.write("\nCHANGED = 1\n")
+    assert project.planned() == expected
+
+
+def test_adding_a_model_runs_that_models_jobs_and_the_tables(project):
+    save_tiny(project / "other", "gpt2")
+    project.configure(
+        {"models": {"new": {"source": "other"}}, "misuse": {"models": ["tiny", "new"]}}
+    )
+    assert project.planned() == {"fetch_model": 1} | SCORES
+    project.configure({"misuse": {"models": ["tiny"]}})
+    assert project.planned() == {}
+
+
+def test_comments_docstrings_and_layout_rerun_nothing(project):
+    project.edit("src/rashisa/lm/scoring.py", '"""Scores of', '# A comment.\n\n\n"""The scores of')
+    project.edit(
+        "workflow/scripts/misuse/score_sentences.py", "def main(", "def main(  # note\n    "
+    )
+    project.edit("workflow/rules/misuse.smk", "    threads: 4", "    # A comment.\n    threads: 3")
+    for file in ["test.yaml", "resources/survey/rules.yaml", "src/rashisa/negation/cue_rules.yaml"]:
+        project.edit(file, "\n", "\n# A comment.\n")
+    assert project.planned() == {}
+
+
+def test_key_order_reruns_nothing(project):
+    for file in ["test.yaml", "config/config.yaml", "resources/survey/margins.yaml"]:
+        values = yaml.safe_load((project / file).read_text())
+        (project / file).write_text(yaml.safe_dump(values, sort_keys=True))
+    assert project.planned() == {}
+
+
+def test_touching_anything_reruns_nothing(project):
+    # Outputs first, so that every job's inputs end up newer than its outputs.
+    files = sorted(project.folder.rglob("*"), key=lambda path: -path.stat().st_mtime_ns)
+    for order, file in enumerate(files):
+        os.utime(file, (time.time() + order,) * 2)
+    assert project.planned() == {}
+
+
+def test_checking_out_another_branch_and_back_reruns_nothing(project):
+    def git(*arguments):
+        identity = ["-c", "user.name=test", "-c", "user.email=test@example.invalid"]
+        subprocess.run(["git", *identity, *arguments], cwd=project.folder, check=True)
+
+    git("init", "-qb", "main")
+    git("add", "src", "workflow", "resources", "config")
+    git("commit", "-qm", "All")
+    git("checkout", "-qb", "other")
+    git("rm", "-qr", "src", "workflow", "resources")
+    git("commit", "-qm", "None")
+    git("checkout", "-q", "main")
+    assert project.planned() == {}
+
+
+def test_deleting_snakemakes_folder_neither_reruns_nor_hides_a_change(project):
+    shutil.rmtree(project / ".snakemake")
+    assert project.planned() == {}
+    project.configure({"reading": {"separator": " "}})
+    assert project.planned() == SURPRISAL
+
+
+def test_a_job_whose_parent_ran_alone_is_not_forgotten(project):
+    project.configure({"misuse": {"contexts": ["left"]}})
+    project.run("results/demo/misuse/sentences.parquet")
+    assert project.planned() == SCORES
+
+
+def test_the_same_bytes_from_an_earlier_step_cost_no_gpu(project):
+    project.edit("resources/misuse/paper.tsv", "0.340", "0.350")
+    output = project.run("misuse")
+    assert "gpu=0" in output.split("rule score_sentences:")[1].split("resources:")[1].split("\n")[0]
+    assert "Reusing the finished work" in (project / SCORE_LOG).read_text()
+    assert 0.35 in pl.read_csv(project / "results/demo/misuse/tables/items.csv")["q_human"]
+
+
+def test_a_setting_changed_back_costs_no_gpu_until_old_work_is_cleaned(project):
+    table = project / "results/demo/misuse/tables/items.csv"
+    before = table.read_bytes()
+    for contexts, reused in [(["left"], False), (["left", "both"], True)]:
+        project.configure({"misuse": {"contexts": contexts}})
+        project.run("misuse")
+        assert ("Reusing" in (project / SCORE_LOG).read_text()) == reused
+        assert (table.read_bytes() == before) == reused
+    clean = [sys.executable, "-c", "from rashisa.app.cli import main; main()", "clean"]
+    assert b"Removed 1 " in subprocess.check_output(clean, cwd=project.folder)
+    record = project / "results/demo/misuse/provenance/score_sentences/tiny.json"
+    left = [folder.name for folder in (project / "cache/work/score_sentences").iterdir()]
+    assert left == [json.loads(record.read_text())["key"]]
+
+
+def test_listed_studies_keep_costly_results_across_code_changes_and_are_marked(project):
+    change_the_scoring_code(project)
+    project.configure({"keep_across_code_changes": ["misuse"]})
+    assert project.planned() == {}
+    project.edit("resources/misuse/paper.tsv", "0.340", "0.350")
+    project.run()
+    assert "Reusing" in (project / SCORE_LOG).read_text()
+    page = (project / "results/demo/report.html").read_text()
+    assert "Kept from earlier code: the results of score_sentences" in page
+    project.configure({"keep_across_code_changes": []})
+    assert project.planned() == SCORES
+
+
+def test_forcing_a_rule_reruns_what_follows_it(project):
+    assert project.planned("--forcerun", "compute_surprisal") == SURPRISAL
