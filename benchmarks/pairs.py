@@ -2,7 +2,6 @@
 
 import argparse
 import json
-import os
 from contextlib import nullcontext
 from functools import partial
 from pathlib import Path
@@ -11,11 +10,12 @@ from unittest.mock import patch
 import numpy as np
 from lm_eval.api.instance import Instance
 from lm_eval.models.huggingface import HFLM
+from timing import DATA, compare
 
 from rashisa.lm import language_model
+from rashisa.lm.forest import shared_length
 from rashisa.lm.model import load
 from rashisa.lm.scoring import score_choices
-from timing import DATA, compare
 
 Item = tuple[str, list[str]]
 
@@ -25,8 +25,8 @@ def read_items(file: Path) -> list[Item]:
     items = []
     for row in map(json.loads, filter(None, file.read_text("utf-8").split("\n"))):
         texts = [row["pre_text"], row["post_text"]]
-        start = len(os.path.commonprefix(texts))
-        tail = len(os.path.commonprefix([text[start:][::-1] for text in texts]))
+        start = shared_length(*texts)
+        tail = shared_length(*(text[start:][::-1] for text in texts))
         # One more character, so that a deletion leaves neither form empty.
         forms = [text[start : len(text) - tail + 1] for text in texts]
         if start and all(forms):  # lm-eval treats an empty context in its own way

@@ -2,11 +2,11 @@
 
 
 rule download:
-    localrule: True
     output:
         file=f"{sources.downloads}/{{source}}/{{file}}",
     log:
         f"{RESULTS}/data/logs/download/{{source}}/{{file}}.log",
+    localrule: True
     threads: 1
     resources:
         mem_mb=500,
@@ -20,13 +20,13 @@ rule download:
 
 
 rule fetch_model:
-    localrule: True
     input:
         folder=models.folder,
     output:
         pin=models.pattern,
     log:
         f"{RESULTS}/data/logs/fetch_model/{{model}}.log",
+    localrule: True
     threads: 1
     resources:
         mem_mb=2000,

@@ -2,7 +2,6 @@ MISUSE = f"{RESULTS}/misuse"
 
 
 rule build_items:
-    localrule: True
     input:
         figures=expand(RESOURCES / "misuse/{name}.tsv", name=settings.misuse.item_sets),
         carriers=RESOURCES / "misuse/carriers.tsv",
@@ -11,6 +10,7 @@ rule build_items:
         sentences=f"{MISUSE}/sentences.parquet",
     log:
         f"{MISUSE}/logs/build_items.log",
+    localrule: True
     threads: 1
     resources:
         mem_mb=1000,
@@ -40,7 +40,6 @@ rule score_sentences:
 
 
 rule tabulate_misuse:
-    localrule: True
     input:
         pairs=rules.build_items.output.pairs,
         scores=lambda w: available(
@@ -51,6 +50,7 @@ rule tabulate_misuse:
         alignment=f"{MISUSE}/tables/alignment.csv",
     log:
         f"{MISUSE}/logs/tabulate_misuse.log",
+    localrule: True
     threads: 1
     resources:
         mem_mb=2000,

@@ -5,7 +5,6 @@ benchmarks = settings.negation.benchmarks
 
 
 rule detect_by_rules:
-    localrule: True
     input:
         files=lambda w: [
             sources.file(benchmarks[w.dataset].source, file)
@@ -16,6 +15,7 @@ rule detect_by_rules:
         cues=f"{NEGATION}/cues/rules/{{dataset}}.parquet",
     log:
         f"{NEGATION}/logs/detect_by_rules/{{dataset}}.log",
+    localrule: True
     threads: 1
     resources:
         mem_mb=2000,
@@ -30,7 +30,6 @@ rule detect_by_rules:
 
 
 rule tabulate_cues:
-    localrule: True
     input:
         cues=lambda w: available(
             expand(rules.detect_by_rules.output.cues, dataset=settings.negation.datasets)
@@ -41,6 +40,7 @@ rule tabulate_cues:
         position=f"{NEGATION}/tables/position.csv",
     log:
         f"{NEGATION}/logs/tabulate_cues.log",
+    localrule: True
     threads: 1
     resources:
         mem_mb=2000,

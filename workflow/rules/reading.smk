@@ -2,7 +2,6 @@ READING = f"{RESULTS}/reading"
 
 
 rule read_corpus:
-    localrule: True
     input:
         word_table=lambda w: sources.table(settings.reading.corpus, "words"),
         time_table=lambda w: sources.table(settings.reading.corpus, "times"),
@@ -11,6 +10,7 @@ rule read_corpus:
         times=f"{READING}/times.parquet",
     log:
         f"{READING}/logs/read_corpus.log",
+    localrule: True
     threads: 1
     resources:
         mem_mb=2000,
@@ -40,7 +40,6 @@ rule compute_surprisal:
 
 
 rule tabulate_untuned:
-    localrule: True
     input:
         times=rules.read_corpus.output.times,
         surprisals=lambda w: available(
@@ -53,6 +52,7 @@ rule tabulate_untuned:
         table=f"{READING}/tables/untuned.csv",
     log:
         f"{READING}/logs/tabulate_untuned.log",
+    localrule: True
     threads: 1
     resources:
         mem_mb=2000,

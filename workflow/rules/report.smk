@@ -1,5 +1,4 @@
 rule write_report:
-    localrule: True
     input:
         template=RESOURCES / "report.html.jinja",
         tables=targets.tables(*STUDIES),
@@ -7,6 +6,7 @@ rule write_report:
         page=f"{RESULTS}/report.html",
     log:
         f"{RESULTS}/report/logs/write_report.log",
+    localrule: True
     threads: 1
     resources:
         mem_mb=1000,

@@ -4,7 +4,6 @@ STYLE = f"{RESULTS}/style"
 
 
 rule read_treebank:
-    localrule: True
     input:
         files=lambda w: sources.files(settings.style.treebank, treebank_files),
     output:
@@ -12,6 +11,7 @@ rule read_treebank:
         vocabulary=f"{STYLE}/vocabulary.json",
     log:
         f"{STYLE}/logs/read_treebank.log",
+    localrule: True
     threads: 1
     resources:
         mem_mb=4000,
@@ -66,7 +66,6 @@ rule generate_sentences:
 
 
 rule extract_features:
-    localrule: True
     input:
         sentences=f"{STYLE}/sentences/{{corpus}}.parquet",
         vocabulary=rules.read_treebank.output.vocabulary,
@@ -74,6 +73,7 @@ rule extract_features:
         features=f"{STYLE}/features/{{corpus}}.parquet",
     log:
         f"{STYLE}/logs/extract_features/{{corpus}}.log",
+    localrule: True
     threads: 1
     resources:
         mem_mb=4000,
@@ -106,7 +106,6 @@ rule classify_authors:
 
 
 rule tabulate_accuracy:
-    localrule: True
     input:
         control=f"{STYLE}/accuracy/human.parquet",
         runs=expand(
@@ -118,6 +117,7 @@ rule tabulate_accuracy:
         table=f"{STYLE}/tables/accuracy.csv",
     log:
         f"{STYLE}/logs/tabulate_accuracy.log",
+    localrule: True
     threads: 1
     resources:
         mem_mb=1000,

@@ -16,7 +16,6 @@ def persona_files(_wildcards):
 
 
 rule draw_respondents:
-    localrule: True
     input:
         personas=persona_files,
         attributes=RESOURCES / "survey/attributes.yaml",
@@ -25,6 +24,7 @@ rule draw_respondents:
         table=f"{SURVEY}/respondents.parquet",
     log:
         f"{SURVEY}/logs/draw_respondents.log",
+    localrule: True
     threads: 1
     resources:
         mem_mb=2000,
@@ -39,7 +39,6 @@ rule draw_respondents:
 
 
 rule simulate_answers:
-    localrule: True
     input:
         respondents=rules.draw_respondents.output.table,
         questions=RESOURCES / "survey/questions.yaml",
@@ -48,6 +47,7 @@ rule simulate_answers:
         answers=f"{SURVEY}/answers.parquet",
     log:
         f"{SURVEY}/logs/simulate_answers.log",
+    localrule: True
     threads: 1
     resources:
         mem_mb=2000,
@@ -60,13 +60,13 @@ rule simulate_answers:
 
 
 rule choose_cells:
-    localrule: True
     input:
         answers=rules.simulate_answers.output.answers,
     output:
         asked=f"{SURVEY}/asked.parquet",
     log:
         f"{SURVEY}/logs/choose_cells.log",
+    localrule: True
     threads: 1
     resources:
         mem_mb=1000,
@@ -80,13 +80,13 @@ rule choose_cells:
 
 
 rule read_prompt:
-    localrule: True
     input:
         text=RESOURCES / "survey/prompt.txt",
     output:
         template=f"{SURVEY}/prompt.json",
     log:
         f"{SURVEY}/logs/read_prompt.log",
+    localrule: True
     threads: 1
     resources:
         mem_mb=500,
@@ -97,7 +97,6 @@ rule read_prompt:
 
 
 rule build_blank_model:
-    localrule: True
     input:
         answers=rules.simulate_answers.output.answers,
         template=rules.read_prompt.output.template,
@@ -105,6 +104,7 @@ rule build_blank_model:
         folder=directory(f"{SURVEY}/blank_model"),
     log:
         f"{SURVEY}/logs/build_blank_model.log",
+    localrule: True
     threads: 1
     resources:
         mem_mb=2000,
@@ -162,7 +162,6 @@ rule ask_survey:
 
 
 rule tabulate_distance:
-    localrule: True
     input:
         answers=rules.simulate_answers.output.answers,
         replies=expand(
@@ -175,6 +174,7 @@ rule tabulate_distance:
         table=f"{SURVEY}/tables/distance.csv",
     log:
         f"{SURVEY}/logs/tabulate_distance.log",
+    localrule: True
     threads: 1
     resources:
         mem_mb=2000,
@@ -187,7 +187,6 @@ rule tabulate_distance:
 
 
 rule tabulate_baselines:
-    localrule: True
     input:
         answers=rules.simulate_answers.output.answers,
         asked=rules.choose_cells.output.asked,
@@ -195,6 +194,7 @@ rule tabulate_baselines:
         table=f"{SURVEY}/tables/baselines.csv",
     log:
         f"{SURVEY}/logs/tabulate_baselines.log",
+    localrule: True
     threads: 1
     resources:
         mem_mb=2000,

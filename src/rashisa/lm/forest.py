@@ -38,7 +38,7 @@ class Batch(TypedDict):
     labels: torch.Tensor  # (labels,) the scored tokens, path after path
 
 
-def shared_length(first: Sequence[int], second: Sequence[int]) -> int:
+def shared_length(first: Sequence[object], second: Sequence[object]) -> int:
     """The length of the common prefix, by bisection, since slices compare at C speed."""
     low, high = 0, min(len(first), len(second))
     while low < high:

@@ -8,7 +8,8 @@ from typing import Any, Literal, get_args
 
 import numpy as np
 import torch
-from transformers import AutoConfig, AutoModelForCausalLM, BitsAndBytesConfig, Mxfp4Config
+from transformers import AutoConfig, AutoModelForCausalLM
+from transformers.utils.quantization_config import BitsAndBytesConfig, Mxfp4Config
 
 from rashisa.lm import forest
 from rashisa.lm.forward import takes_trees

@@ -1,7 +1,7 @@
 """The one training loop: transformers' Trainer, on a loss that the caller supplies."""
 
 import shutil
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -60,7 +60,7 @@ class _Bookkeeping(TrainerCallback):
 def train(
     network: Any,
     examples: Any,
-    collate: Callable[[list[Any]], Mapping[str, Any]],
+    collate: Callable[[list[Any]], Any],
     summed_loss: SummedLoss,
     *,
     work: Path,

@@ -72,7 +72,7 @@ class Vocabulary:
         self._lower_case = bool(tokenizer.init_kwargs.get("do_lower_case"))
         self._aliases: dict[str, str] = {}
         self._backend = None
-        id_of = backend.token_to_id if backend else tokenizer.convert_tokens_to_ids
+        id_of: Any = backend.token_to_id if backend else tokenizer.convert_tokens_to_ids
         start, self.end, unknown = (
             id_of(token) if token else None
             for token in (tokenizer.bos_token, tokenizer.eos_token, tokenizer.unk_token)
