@@ -22,7 +22,7 @@ lint: .venv/installed-dev
 	$(BIN)/lint-imports
 
 benchmark: .venv/installed-benchmarks
-	$(BIN)/python benchmarks/pairs.py
+	for name in pairs labels dpo corpus; do $(BIN)/python benchmarks/$$name.py || exit; done
 
 # Pin what is installed now. torch's own dependencies differ by machine, and stay unpinned.
 constraints:

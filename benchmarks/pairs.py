@@ -14,6 +14,7 @@ from timing import DATA, compare
 
 from rashisa.lm import language_model
 from rashisa.lm.forest import shared_length
+from rashisa.lm.language_model import LanguageModel
 from rashisa.lm.model import load
 from rashisa.lm.scoring import score_choices
 
@@ -34,13 +35,22 @@ def read_items(file: Path) -> list[Item]:
     return items
 
 
+def lm_eval_log_odds(model: LanguageModel, batch_size: int, items: list[Item]) -> np.ndarray:
+    tokenizer = model.vocabulary.tokenizer
+    start = tokenizer.convert_ids_to_tokens(model.vocabulary.start)
+    harness = HFLM(model.network, tokenizer=tokenizer, batch_size=batch_size)
+    pairs = [(start + context, form) for context, forms in items for form in forms]
+    requests = [Instance("loglikelihood", {}, pair, 0) for pair in pairs]
+    scores = [score for score, _ in harness.loglikelihood(requests, disable_tqdm=True)]
+    return np.diff(np.reshape(scores, (-1, 2)))[:, 0]
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--model", default="HuggingFaceTB/SmolLM2-135M")
     parser.add_argument("--pairs", type=Path, default=DATA / "jwtd/pairs.jsonl")
     options = parser.parse_args()
     items, model = read_items(options.pairs), load(options.model)
-    start = model.vocabulary.tokenizer.convert_ids_to_tokens(model.vocabulary.start)
 
     def ours(some: list[Item]) -> np.ndarray:
         return np.diff(score_choices(model, some))[:, 0]
@@ -49,13 +59,6 @@ def main() -> None:
         with patch.object(language_model, "fast_products", lambda _: nullcontext()):
             return ours(some)
 
-    def peer(batch_size: int, some: list[Item]) -> np.ndarray:
-        harness = HFLM(model.network, tokenizer=model.vocabulary.tokenizer, batch_size=batch_size)
-        pairs = [(start + context, form) for context, forms in some for form in forms]
-        requests = [Instance("loglikelihood", {}, pair, 0) for pair in pairs]
-        scores = [score for score, _ in harness.loglikelihood(requests, disable_tqdm=True)]
-        return np.diff(np.reshape(scores, (-1, 2)))[:, 0]
-
     encoded = model.vocabulary.encode([(context, ["", *forms]) for context, forms in items])
     comparable = [all(whole[: len(alone)] == alone for whole in rest) for alone, *rest in encoded]
     print(f"{len(items)} pairs; in {sum(comparable)} no token spans the join")
@@ -63,7 +66,10 @@ def main() -> None:
         "pairs",
         items,
         ours={"rashisa": ours, "rashisa without oneDNN": without_onednn},
-        peers={f"lm-eval, batch {size}": partial(peer, size) for size in (1, 4, 8, 16, 32)},
+        peers={
+            f"lm-eval, batch {size}": partial(lm_eval_log_odds, model, size)
+            for size in (1, 4, 8, 16, 32)
+        },
         comparable=np.array(comparable),
     )
 

@@ -9,7 +9,8 @@ from typing import Any
 import numpy as np
 
 DATA = Path(os.environ.get("RASHISA_TEST_DATA", Path(__file__).parents[2] / "shared/data"))
-WARM_UP_ITEMS = 4
+WARM_UP_ITEMS = 2
+TOLERANCE = 1e-3
 
 Contender = Callable[[list[Any]], np.ndarray]
 
@@ -20,17 +21,18 @@ def compare(
     ours: dict[str, Contender],
     peers: dict[str, Contender],
     comparable: np.ndarray | slice = slice(None),
-    tolerance: float = 1e-3,
+    peer_items: int | None = None,
 ) -> None:
-    """Print each rate, and its ratio to the best peer's."""
+    """Print each rate, and its ratio to the best peer's. A slow peer gets the first `peer_items`."""
     rates, expected = {}, None
     for name, run in (ours | peers).items():
         run(items[:WARM_UP_ITEMS])
+        some = items[:peer_items] if name in peers else items
         started = time.perf_counter()
-        numbers = run(items)[comparable]
-        rates[name] = len(items) / (time.perf_counter() - started)
+        numbers = run(some)[comparable]
+        rates[name] = len(some) / (time.perf_counter() - started)
         expected = numbers if expected is None else expected
-        if (gap := np.abs(numbers - expected).max()) > tolerance:
+        if (gap := np.abs(numbers - expected[: len(numbers)]).max()) > TOLERANCE:
             raise SystemExit(f"{name} gives other numbers, by up to {gap:.2g}.")
     best = max(rates[name] for name in peers)
     for name, rate in rates.items():

@@ -31,15 +31,50 @@ models:
   qwen2.5-14b-inst: {source: Qwen/Qwen2.5-14B-Instruct, memory_gb: 48}
   gpt-oss-20b: {source: openai/gpt-oss-20b, memory_gb: 64}
   gpt-oss-120b: {source: openai/gpt-oss-120b, gpus: 4, memory_gb: 256}
+  llm-jp-3-13b-inst3: {source: llm-jp/llm-jp-3-13b-instruct3, memory_gb: 48}
+  swallow-3.1-8b-inst-v0.3: {source: tokyotech-llm/Llama-3.1-Swallow-8B-Instruct-v0.3}
+  swallow-3.1-70b-inst-v0.3: {source: tokyotech-llm/Llama-3.1-Swallow-70B-Instruct-v0.3, gpus: 4, memory_gb: 160}
   qwen2.5-7b-inst: {source: Qwen/Qwen2.5-7B-Instruct}
   rinna-gpt2-medium: {source: rinna/japanese-gpt2-medium, dtype: float32, memory_gb: 8}
   # Small enough for a CPU.
   distilgpt2: {source: distilbert/distilgpt2, dtype: float32, memory_gb: 4}
   gpt2: {source: openai-community/gpt2, dtype: float32, memory_gb: 4}
   smollm2-135m-inst: {source: HuggingFaceTB/SmolLM2-135M-Instruct, dtype: float32, memory_gb: 4}
+  xlm-r: {source: FacebookAI/xlm-roberta-base, masked: true, memory_gb: 6}
   blank-qwen2: {blank: {layers: 2, width: 96, heads: 4}, memory_gb: 4}
 
 misuse:
+  corpus:
+    source: jwtd
+    categories: [kanji-conversion_a, kanji-conversion_b]
+    most_rows: null
+  classifier:
+    candidates:
+      - {model: llm-jp-3-13b-inst3, format: 0/1}
+      - {model: elyza-jp-8b, format: 0/1}
+      - {model: swallow-3.1-8b-inst-v0.3, format: 0/1}
+      - {model: swallow-3.1-70b-inst-v0.3, format: 0/1}
+      - {model: llm-jp-3-13b-inst3, format: label}
+      - {model: elyza-jp-8b, format: label}
+      - {model: swallow-3.1-8b-inst-v0.3, format: label}
+      - {model: swallow-3.1-70b-inst-v0.3, format: label}
+      - {model: elyza-jp-8b, format: def.+label}
+      - {model: swallow-3.1-70b-inst-v0.3, format: def.+label}
+    without_labels: {model: swallow-3.1-70b-inst-v0.3, format: def.+label}
+    decision: {threshold: 0.5, top_share: null}
+    new_tokens: 200
+    shards: 16
+    server: null
+    endpoint: null
+  labels: {source: misuse-labels, development_items: 200, audit_items: 500}
+  filter: {fewest_context_characters: 10, drop_proper_nouns: true, drop_already_mentioned: true}
+  questionnaire: {items: 3000, respondents: 400, questions: 90, checks: 10}
+  answers:
+    source: misuse-answers
+    columns: {respondent: respondent, question: question, answer: answer, seconds: seconds}
+    lowest_check_accuracy: 0.7
+    fewest_seconds: 60
+    fewest_answers: 3
   models:
     - llm-jp-3.1-13b
     - llm-jp-3.1-13b-inst
@@ -57,8 +92,28 @@ misuse:
     - qwen2.5-14b-inst
     - gpt-oss-20b
     - gpt-oss-120b
-  item_sets: [agency, paper]
+  item_sets: [survey, agency, paper]
   contexts: [left, both]
+  tuning:
+    models:
+      - llm-jp-3.1-13b
+      - llm-jp-3.1-13b-inst
+      - sarashina2.2-3b
+      - sarashina2.2-3b-inst
+      - tanuki-8b-dpo
+      - swallow-3.1-8b
+      - swallow-3.1-8b-inst
+      - elyza-jp-8b
+    methods: [dpo, sft_misuse, sft_correct]
+    preferences: survey
+    folds: 5
+    gpus: 1
+    dtype: nf4
+    # The paper gives the rank alone. The rest is ours.
+    lora: {rank: 64, alpha: 64}
+    beta: 0.1
+    dpo: {epochs: 3, batch_examples: 32, learning_rate: 0.00005}
+    sft: {epochs: 1, batch_examples: 64, learning_rate: 0.0001}
 
 style:
   treebank: npcmj

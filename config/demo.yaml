@@ -4,7 +4,25 @@ run: demo
 cluster: {require_gpu: false}
 
 misuse:
+  corpus: {source: sample-misuse-pairs}
+  classifier:
+    candidates:
+      - {model: smollm2-135m-inst, format: 0/1}
+      - {model: smollm2-135m-inst, format: label}
+    without_labels: {model: smollm2-135m-inst, format: label}
+    decision: {threshold: null, top_share: 0.7}
+    shards: 1
+  labels: {source: sample-misuse-labels}
+  filter: {fewest_context_characters: 5}
+  answers: {source: sample-misuse-answers}
   models: [distilgpt2]
+  item_sets: [survey, paper]
+  tuning:
+    models: [distilgpt2]
+    folds: 2
+    lora: {rank: 8, alpha: 16}
+    dpo: {epochs: 1, batch_examples: 4}
+    sft: {epochs: 1, batch_examples: 4}
 
 style:
   treebank: sample-treebank

@@ -3,7 +3,22 @@ run: open
 cluster: {require_gpu: false}
 
 misuse:
-  models: [smollm2-135m-inst, distilgpt2]
+  corpus: {most_rows: 300}
+  classifier:
+    candidates:
+      - {model: smollm2-135m-inst, format: 0/1}
+      - {model: smollm2-135m-inst, format: label}
+    without_labels: {model: smollm2-135m-inst, format: label}
+    # So small a model knows little Japanese. Keep the paper's share, so that later steps get rows.
+    decision: {threshold: null, top_share: 0.55}
+    shards: 2
+  models: [smollm2-135m-inst, xlm-r]
+  tuning:
+    models: [smollm2-135m-inst]
+    preferences: agency
+    folds: 2
+    dpo: {epochs: 2, batch_examples: 8, learning_rate: 0.0001}
+    sft: {epochs: 1, batch_examples: 8}
 
 style:
   treebank: keyaki

@@ -25,7 +25,37 @@ provo:
     Get the Provo Corpus from https://osf.io/download/a32be/ and save it there as words.csv
     and times.csv, as docs/reading.md describes.
 
+misuse-labels:
+  credit: your labellers
+  licence: yours
+  how_to_get: Fill in the sheet of that name in the run's misuse/tasks folder, and save it there.
+
+misuse-answers:
+  credit: your respondents
+  licence: yours
+  how_to_get: >-
+    Put the questionnaire in the run's misuse/tasks folder (answers.xlsx or yahoo.tsv) to people.
+    Save their answers there as answers.xlsx, .csv or .tsv, with a copy of questions.jsonl.
+
 # ---- Samples for the demo
+
+sample-misuse-pairs:
+  credit: model-written
+  licence: MIT
+  origin: model-written
+  folder: resources/samples/misuse-pairs
+
+sample-misuse-labels:
+  credit: model-labelled
+  licence: MIT
+  origin: model-labelled
+  folder: resources/samples/misuse-labels
+
+sample-misuse-answers:
+  credit: simulated by resources/samples/make.py
+  licence: MIT
+  origin: simulated
+  folder: resources/samples/misuse-answers
 
 sample-treebank:
   credit: drawn from a small model-written grammar by resources/samples/make.py
@@ -46,6 +76,17 @@ sample-benchmark:
   folder: resources/samples/benchmark
 
 # ---- Public
+
+jwtd:
+  credit: Japanese Wikipedia Typo Dataset (田中, 村脇, 河原 and 黒橋, Kyoto University); Wikipedia's contributors
+  version: v2.0
+  licence: CC BY-SA 3.0
+  url: https://nlp.ist.i.kyoto-u.ac.jp/nl-resource/JWTD/{file}
+  # As others report them. The server marks the file as gzip-encoded, so it can arrive as plain tar.
+  files:
+    jwtd_v2.0.tar.gz:
+      - 2c6d864905adbac75a2c0181aa8796c81d3f86df41aa8bf79b37d47ee8ec5025
+      - 57e1d06046f83324db8d8a9e9601957f5ff17c3f1409425c5da3c0167aa871a6
 
 jglue:
   credit: JGLUE (Kurihara, Kawahara and Shibata)

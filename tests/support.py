@@ -1,5 +1,6 @@
 """Small things that many tests need."""
 
+import json
 import os
 import threading
 from contextlib import contextmanager
@@ -42,3 +43,13 @@ def serve(answer):
             yield f"http://127.0.0.1:{server.server_port}"
         finally:
             server.shutdown()
+
+
+JSON = {"Content-Type": "application/json"}
+
+
+def completion(content, finish_reason="stop", refusal=None):
+    """What an OpenAI-compatible endpoint answers."""
+    message = {"role": "assistant", "content": content, "refusal": refusal}
+    choices = [{"index": 0, "message": message, "finish_reason": finish_reason}]
+    return 200, JSON, json.dumps({"object": "chat.completion", "choices": choices}).encode()

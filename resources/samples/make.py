@@ -1,10 +1,16 @@
-"""Write the demo's treebank and reading tables. Nothing in them comes from people."""
+"""Write the demo's treebank, reading tables and misuse sheets. None comes from people."""
 
 import csv
+import json
 import math
 import random
+import re
 from collections import Counter
 from pathlib import Path
+
+from rashisa.misuse.corpus import correction_id
+from rashisa.misuse.corrections import derive
+from rashisa.misuse.items import read_carriers
 
 HERE = Path(__file__).parent
 PEOPLE = ["先生", "学生", "母", "子供", "友人", "店長", "医者", "隣人", "記者", "祖父"]
@@ -23,7 +29,7 @@ VERBS = {
     "片付け": ["机", "箱", "皿"],
 }
 ENDINGS = ["(AXD た)", "(AX ます)", "(AX まし) (AXD た)", "(NEG なかっ) (AXD た)"]
-SENTENCES, READERS, SEGMENTS_A_LINE = 700, 8, 7
+SENTENCES, READERS, SEGMENTS_A_LINE, RESPONDENTS = 700, 8, 7, 12
 
 
 def maybe(chance: float, text: str) -> str:
@@ -96,8 +102,41 @@ def write_reading() -> None:
     write_csv(HERE / "reading/times.csv", times)
 
 
+def write_misuse() -> None:
+    """corrections.txt is model-written and model-labelled. The respondents are simulated."""
+    pairs, labels, questions = [], [], []
+    for line in (HERE / "corrections.txt").read_text("utf-8").splitlines():
+        kind, marked = line.split()
+        before, after = (re.sub(r"<(.+)/(.+)>", side, marked) for side in (r"\1", r"\2"))
+        pairs.append({"pre_text": before, "post_text": after})
+        correction = derive(before, after)[0]
+        label = {"C": "CognitiveError", "K": "KeystrokeError"}[kind]
+        labels.append({"id": correction_id(correction), "sentence": marked, "label": label})
+        if kind == "C":
+            questions.append({"id": labels[-1]["id"], **correction._asdict(), "check": False})
+    checks = read_carriers(HERE.parent / "misuse/checks.tsv").to_dicts()
+    questions += [{"id": f"check{n}", **check, "check": True} for n, check in enumerate(checks)]
+    ease = [0.98 if question["check"] else random.uniform(0.2, 0.95) for question in questions]
+    answers: list[dict[str, object]] = []
+    for respondent in range(1, RESPONDENTS + 1):
+        seconds = random.randint(200, 900)
+        for question, chance in zip(questions, ease, strict=True):
+            right = random.random() < (0.3 if respondent == 1 else chance)  # one is careless
+            answers.append(
+                {"respondent": f"simulated-{respondent}", "question": question["id"]}
+                | {"answer": question["correct" if right else "misuse"], "seconds": seconds}
+            )
+    for name, rows in [("pairs/pairs", pairs), ("answers/questions", questions)]:
+        lines = (json.dumps(row, ensure_ascii=False) + "\n" for row in rows)
+        (HERE / f"misuse-{name}.jsonl").write_text("".join(lines), "utf-8")
+    write_csv(HERE / "misuse-labels/development.csv", labels[::4])
+    write_csv(HERE / "misuse-labels/audit.csv", labels)
+    write_csv(HERE / "misuse-answers/answers.csv", answers)
+
+
 if __name__ == "__main__":
     random.seed(0)
     trees = (f"( {sentence()} (ID {number}_sample))\n" for number in range(1, SENTENCES + 1))
     (HERE / "treebank/sample.psd").write_text("".join(trees), "utf-8")
     write_reading()
+    write_misuse()

@@ -1,3 +1,5 @@
+import json
+from copy import copy
 from dataclasses import replace
 
 import numpy as np
@@ -9,6 +11,7 @@ from tiny import save_tiny
 
 from rashisa.lm import forest, forward
 from rashisa.lm.forest import Path
+from rashisa.lm.generation import generate
 from rashisa.lm.model import load
 from rashisa.lm.scoring import score_choices
 
@@ -119,3 +122,28 @@ def test_every_visible_gpu_gives_the_scores_of_the_cpu(tiny_folder, monkeypatch)
     on_cpu = load(tiny_folder, "float32")
     assert (on_gpu.network.device.type, on_cpu.network.device.type) == ("cuda", "cpu")
     assert np.allclose(score_choices(on_gpu, ITEMS), score_choices(on_cpu, ITEMS), atol=1e-3)
+
+
+@given(paths=trees(), batch_tokens=st.sampled_from([8, 1024]))
+def test_trees_below_a_remembered_prompt_equal_the_plain_path(model, paths, batch_tokens):
+    prompt = [3 + n * n % 7 for n in range(40)]
+    paths = [Path([*prompt, *path.tokens, 9], 40 + path.first_scored) for path in paths]
+    assert model.remember_prefix(paths)[0] is not None
+    packed = replace(model, batch_tokens=batch_tokens).logprobs(paths)
+    for ours, oracle in zip(packed, replace(model, uses_forest=False).logprobs(paths), strict=True):
+        assert ours == pytest.approx(oracle, abs=1e-4)
+
+
+@pytest.mark.parametrize("prompt", ["", "Forty characters that every prompt shares. "])
+def test_replies_grown_as_a_tree_equal_transformers_generate(model, prompt):
+    prompts = [prompt + text for text in ["a", "ab", "abc", "ab", "雨が", "x" * 20, ""]]
+    plain = replace(model, uses_forest=False)
+    # Ending at a token that some replies reach makes branches stop at different steps.
+    vocabulary = copy(model.vocabulary)
+    vocabulary.decode = str
+    vocabulary.end = json.loads(
+        generate(replace(plain, vocabulary=vocabulary), prompts, 5)[0].text
+    )[-1]
+    expected = generate(replace(plain, vocabulary=vocabulary), prompts, 12)
+    assert expected[0].finished
+    assert generate(replace(model, vocabulary=vocabulary), prompts, 12) == expected

@@ -62,7 +62,7 @@ def test_a_tuned_model_generates_its_answers_and_stops(tiny_folder, tmp_path):
     reloaded = load_tuned(load(tiny_folder, "float32"), tmp_path / "tuned")
     reloaded.network.generation_config.repetition_penalty = 50.0
     prompts, answers = zip(*EXAMPLES, strict=True)
-    assert generate(reloaded, prompts, 30) == list(answers)
+    assert generate(reloaded, prompts, 30) == [(answer, True) for answer in answers]
 
 
 def test_an_adapter_learns_and_survives_saving(tiny_folder, tmp_path):
@@ -92,7 +92,7 @@ def test_a_resumed_run_ends_with_the_weights_of_an_unbroken_one(tiny_folder, tmp
         model, examples = load(tiny_folder, "float32"), Breaking(EXAMPLES * 10)
         examples.limit = limit
         options = {"max_steps": 20, "learning_rate": 0.01, "per_device_train_batch_size": 2}
-        tune_on_answers(model, examples, work=tmp_path / work, **options)
+        tune_on_answers(model, examples, work=tmp_path / work, seconds_between_saves=0, **options)
         return weights(model), examples.reads
 
     with pytest.raises(KeyboardInterrupt):

@@ -12,8 +12,7 @@ RESOURCES = ROOT / "resources/misuse"
 
 @pytest.fixture
 def items():
-    items = read_items(RESOURCES / "agency.tsv", RESOURCES / "carriers.tsv")
-    return items.with_columns(origin=pl.lit("people"))
+    return read_items(RESOURCES / "agency.tsv", RESOURCES / "carriers.tsv")
 
 
 def test_the_agencys_figures_are_each_pairs_latest(data, items):
@@ -40,7 +39,7 @@ def test_a_model_with_peoples_preferences_aligns_and_nested_pairs_are_left_out(i
         tuning=pl.lit("none"),
         context=pl.lit("left"),
     )
-    (row,) = alignment_table(item_table(items, scores), seed=0).to_dicts()
+    (row,) = alignment_table(item_table(items, scores), items, seed=0).to_dicts()
     assert (row["n"], row["dropped_nested"]) == (32, 1)
     assert row["mean_q"] == pytest.approx(row["mean_q_human"])
     assert (row["pearson_low"], row["spearman"]) == pytest.approx((1, 1))

@@ -2,10 +2,16 @@ import shutil
 
 import pytest
 from project import Project
+from tiny import save_tiny
 
+JUDGE = {"model": "judge", "format": "label"}
 SMALLEST = {
-    "models": {"tiny": {"source": "tiny", "memory_gb": 2}},
-    "misuse": {"models": ["tiny"]},
+    "models": {"tiny": {"source": "tiny", "memory_gb": 2}, "judge": {"source": "judge"}},
+    "misuse": {
+        "classifier": {"candidates": [JUDGE], "without_labels": JUDGE},
+        "models": ["tiny"],
+        "tuning": {"models": []},
+    },
     "reading": {"untuned_models": ["tiny"]},
     "style": {"networks": {"lstm": {"epochs": 2}}, "stylometry": {"trees": 5}},
     "survey": {"training": {"steps": 4}, "evaluated_cells": 2},
@@ -15,6 +21,7 @@ SMALLEST = {
 def new_project(folder, tiny_folder):
     project = Project(folder)
     shutil.copytree(tiny_folder, project / "tiny")
+    save_tiny(project / "judge", "llama", max_position_embeddings=8192)
     project.configure(SMALLEST)
     return project
 

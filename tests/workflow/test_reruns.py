@@ -81,7 +81,7 @@ def test_new_weights_in_a_models_folder_are_noticed(project):
 @pytest.mark.parametrize(
     ("file", "expected"),
     [
-        ("src/rashisa/lm/scoring.py", SURPRISAL | SCORES),
+        ("src/rashisa/reading/surprisal.py", SURPRISAL),
         ("src/rashisa/stats/mixed.py", {"tabulate_untuned": 1}),
         ("workflow/scripts/misuse/score_sentences.py", SCORES),
         ("src/rashisa/jobs/devices.py", {}),
@@ -91,6 +91,15 @@ def test_code_reruns_the_jobs_that_import_it(project, file, expected):
     with (project / file).open("a") as code:
         code.write("\nCHANGED = 1\n")
     assert project.planned() == expected
+
+
+def test_code_that_several_studies_import_reruns_in_each_and_in_no_other(project):
+    project.edit("src/rashisa/text/spans.py", "at += 1", "at = at + 1")
+    planned = project.planned()
+    assert planned.items() >= (SURPRISAL | SCORES | {"classify": 2}).items()
+    assert not {"train_network", "detect_by_rules", "read_corpus", "read_corrections"} & set(
+        planned
+    )
 
 
 def test_adding_a_model_runs_that_models_jobs_and_the_tables(project):

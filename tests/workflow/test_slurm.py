@@ -40,18 +40,19 @@ def test_a_queued_job_gets_its_gpus_and_no_later_edit_reaches_it(fresh, finished
     script = "workflow/scripts/misuse/score_sentences.py"
     shown = "import os\nprint('sees', os.environ['CUDA_VISIBLE_DEVICES'])\nfrom pathlib"
     fresh.edit(script, "from pathlib", shown)
-    config = (fresh / "test.yaml").read_text()
+    edited = ["test.yaml", "config/config.yaml", "Snakefile", "workflow/rules/misuse.smk"]
+    originals = {file: (fresh / file).read_text() for file in edited}
     module = "src/rashisa/misuse/preference.py"
 
     slurm(fresh, "scontrol", "update", "PartitionName=gpu", "State=DOWN")
-    with fresh.start("misuse", *ON_SLURM) as snakemake:
+    with fresh.start(ITEMS, *ON_SLURM) as snakemake:
         deadline = time.monotonic() + 120
         while not (queued := slurm(fresh, "squeue", "-h", "-o", "%i").strip()):
             assert snakemake.poll() is None, snakemake.stdout.read()
             assert time.monotonic() < deadline
             time.sleep(0.2)
         job = slurm(fresh, "scontrol", "show", "job", queued)
-        for file in ["test.yaml", "config/config.yaml"]:
+        for file in edited:
             (fresh / file).write_text("half: [edited")
         fresh.edit(module, "scores[0] - result", "scores[0] + result")
         slurm(fresh, "scontrol", "update", "PartitionName=gpu", "State=UP")
@@ -65,8 +66,8 @@ def test_a_queued_job_gets_its_gpus_and_no_later_edit_reaches_it(fresh, finished
     expected = pl.read_csv(finished / ITEMS)["q"].to_list()
     assert pl.read_csv(fresh / ITEMS)["q"].to_list() == pytest.approx(expected, abs=1e-4)
 
-    (fresh / "test.yaml").write_text(config)
-    shutil.copy(ROOT / "config/config.yaml", fresh / "config")
-    assert fresh.planned("misuse") == {"score_sentences": 1, "tabulate_misuse": 1}
+    for file, text in originals.items():
+        (fresh / file).write_text(text)
+    assert fresh.planned(ITEMS) == {"score_sentences": 1, "tabulate_misuse": 1}
     fresh.edit(module, "scores[0] + result", "scores[0] - result")
-    assert fresh.planned("misuse") == {}
+    assert fresh.planned(ITEMS) == {}

@@ -34,13 +34,13 @@ class Driver:
     def __init__(self, workflow: Any, config: dict[str, Any]) -> None:
         self.workflow = workflow
         self.root = Path(os.path.relpath(str(workflow.basedir)))
-        scripts = self.root / "workflow/scripts"
         if not workflow.is_main_process:
             # Snakemake parses the workflow again on the node, perhaps hours later.
             config = json.loads((frozen.folder() / frozen.CONFIG).read_bytes())
-            scripts = frozen.folder() / frozen.SCRIPTS
         self.settings = check(config)
-        self.graph = Graph(self.settings, f"results/{self.settings.run}", scripts)
+        self.graph = Graph(
+            self.settings, f"results/{self.settings.run}", self.root / frozen.SCRIPTS
+        )
         self._prepared = False
 
     @property
@@ -100,17 +100,22 @@ class Driver:
         """Snakemake asks again just before it submits a job, when the inputs are final."""
         if rule.shellcmd != COSTLY or (self.workflow.is_main_process and not self.is_real_run):
             return False
-        job = self.graph.node(rule, dict(wildcards.items())).job
+        values = dict(wildcards.items())
+        if self.workflow.is_main_process:
+            job = self.graph.node(rule, values).job
+        else:
+            job = frozen.job(str(rule.expand_log(values)[0]))
         if not all(Path(path).exists() for path in job.input_paths):
             return False
         return (job.work_folder(job.key(self.graph.scripts)) / FINISHED).exists()
 
     def _start(self, _log: str) -> None:
         jobs = [node.job for node in self.graph.nodes.values()]
-        plan = frozen.freeze(self.settings.model_dump(mode="json"), jobs, self.graph.scripts)
+        plan = frozen.freeze(self.settings.model_dump(mode="json"), jobs, self.root)
         # The node's command line names these files, and fails on one that is half edited.
         self.workflow.config_settings.configfiles = [plan / frozen.CONFIG]
         if not self.workflow.local_exec:
+            self.workflow.scheduler._executor.snakefile = str(plan / "Snakefile")
             os.environ[run.SCHEDULED] = "1"
 
     def _finish(self, _log: str) -> None:

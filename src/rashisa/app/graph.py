@@ -25,6 +25,12 @@ Rule = Any
 Wildcards = Any
 
 
+def study_of(rule: Rule) -> str:
+    """A rule stands in rules/STUDY.smk, or in a file of rules/STUDY/."""
+    file = Path(rule.snakefile)
+    return file.stem if file.parent.name == "rules" else file.parent.name
+
+
 @dataclass(eq=False)
 class Node:
     job: Job
@@ -80,7 +86,7 @@ class Graph:
         return self.nodes[identity]
 
     def _job(self, rule: Rule, wildcards: dict[str, str], name: str) -> Job:
-        study = Path(rule.snakefile).stem
+        study = study_of(rule)
         inputs = rule.expand_input(wildcards)[0]
         outputs = rule.expand_output(wildcards)[0]
         params = rule.expand_params(wildcards, inputs, outputs, job=None)[0]
@@ -113,12 +119,14 @@ class Graph:
         node = self.producer(path)
         return node.waits_for if node else []
 
-    def available(self, paths: list[str]) -> list[str]:
-        """Those that do not wait. If all do, all: then the job that asks for them waits too."""
+    def available(self, paths: list[str], needed: bool = True) -> list[str]:
+        """Those that do not wait. If all do and one is `needed`, the job that asks waits too."""
         ready = [path for path in paths if not self.waits_for(path)]
-        if ready and self._left_out:
+        if needed and not ready:
+            return paths
+        if self._left_out:
             self._left_out[-1] += [message for path in paths for message in self.waits_for(path)]
-        return ready or paths
+        return ready
 
     def change(self, node: Node) -> str | None:
         """What changed in the job's own key. Its parents must be current."""

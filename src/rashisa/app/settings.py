@@ -25,6 +25,8 @@ class Model(Section):
     revision: str | None = None
     dtype: Literal["auto", "float32", "bfloat16", "float16", "nf4"] = "auto"
     trust_remote_code: bool = False
+    masked: bool = False
+    """A masked model such as BERT, and not a causal one."""
     gpus: PositiveInt = 1
     memory_gb: PositiveInt = 32
     """The job's main memory, not the GPU's."""
@@ -63,10 +65,19 @@ class Settings(Section):
     @model_validator(mode="after")
     def _studies_pick_from_the_catalogue(self) -> Self:
         pretrained = [name for name, model in self.models.items() if model.source]
+        causal = [name for name in pretrained if not self.models[name].masked]
+        classifier = self.misuse.classifier
         for setting, picked, valid in [
+            ("misuse.classifier.candidates", [c.model for c in classifier.candidates], causal),
+            ("misuse.classifier.without_labels", [classifier.without_labels.model], causal),
+            ("misuse.tuning.models", self.misuse.tuning.models, causal),
             ("misuse.models", self.misuse.models, pretrained),
-            ("reading.untuned_models", self.reading.untuned_models, pretrained),
-            ("survey.model", [self.survey.model], list(self.models)),
+            ("reading.untuned_models", self.reading.untuned_models, causal),
+            (
+                "survey.model",
+                [self.survey.model],
+                [n for n, m in self.models.items() if not m.masked],
+            ),
         ]:
             for name in picked:
                 if name not in valid:
@@ -74,6 +85,9 @@ class Settings(Section):
                         f"{setting}: '{name}' is not a usable entry of models. "
                         + nearest(name, valid)
                     )
+        masked = any(self.models[name].masked for name in self.misuse.models)
+        if masked and "both" not in self.misuse.contexts:
+            raise ValueError("misuse.contexts must hold 'both' for a masked model")
         if self.models[self.survey.model].blank and self.survey.training.lora:
             raise ValueError("survey.training.lora must be null for a blank model")
         return self

@@ -1,5 +1,6 @@
 """Where each input comes from: the user's folder, a sample, a download, or nowhere yet."""
 
+import os
 from collections.abc import Callable
 from pathlib import Path
 
@@ -7,11 +8,13 @@ from rashisa.app.driver import Driver
 from rashisa.app.graph import Wildcards
 from rashisa.files.documents import read_yaml
 from rashisa.files.settings import Origin, Source
+from rashisa.files.suffixes import TABLES
 from rashisa.jobs import digests
 from rashisa.jobs.errors import InputError
-from rashisa.jobs.settings import nearest
+from rashisa.jobs.settings import Endpoint, nearest
+from rashisa.lm.replies import cache_folder
 
-TABLE_SUFFIXES = [".csv", ".csv.gz", ".tsv", ".tsv.gz", ".xlsx"]
+Finder = Callable[[Path], list[Path]]
 
 
 class Sources:
@@ -19,6 +22,7 @@ class Sources:
         self.graph, self.root = driver.graph, driver.root
         self.catalogue = read_yaml(self.root / "resources/sources.yaml", dict[str, Source])
         self.downloads = driver.settings.cache_dir / "downloads"
+        self.replies = driver.settings.cache_dir / "replies"
 
     def __getitem__(self, name: str) -> Source:
         if name in self.catalogue:
@@ -33,10 +37,14 @@ class Sources:
     def origin(self, name: str) -> Origin:
         return self[name].origin
 
-    def link(self, wildcards: Wildcards) -> tuple[str, str | None]:
-        """The URL and the checksum of one file."""
+    def terms(self, name: str) -> dict[str, str]:
+        """What must travel with anything that is made from the source."""
+        return self[name].model_dump(include={"credit", "licence", "origin"})
+
+    def link(self, wildcards: Wildcards) -> tuple[str, list[str]]:
+        """The URL and the checksums of one file."""
         source = self[wildcards.source]
-        return (source.url or "").format(file=wildcards.file), source.files[wildcards.file]
+        return (source.url or "").format(file=wildcards.file), source.checksums(wildcards.file)
 
     def by_hand(self, name: str, file: str = "") -> Path:
         return self.graph.settings.data_dir / name / file
@@ -57,23 +65,43 @@ class Sources:
             return str(path)
         if file not in source.files:
             return self._wait(name, path)
-        fetched, sha256 = self.downloads / name / file, source.files[file]
-        if sha256 and fetched.exists() and digests.of_bytes(fetched) == sha256:
+        fetched, checksums = self.downloads / name / file, source.checksums(file)
+        if checksums and fetched.exists() and digests.of_bytes(fetched) in checksums:
             self.graph.given.add(str(fetched))  # another run may have fetched it
         return str(fetched)
 
-    def table(self, name: str, stem: str) -> str:
+    def _tables(self, name: str, stem: str) -> list[Path]:
+        return [path for suffix in TABLES if (path := self._place(name) / (stem + suffix)).exists()]
+
+    def has_table(self, name: str, stem: str) -> bool:
+        return bool(self._tables(name, stem))
+
+    def table(self, name: str, stem: str, usual_suffix: str = ".csv") -> str:
         """The table of that name, in whichever format the user saved it."""
-        found = [p for s in TABLE_SUFFIXES if (p := self._place(name) / (stem + s)).exists()]
-        if len(found) > 1:
+        if len(found := self._tables(name, stem)) > 1:
             raise InputError(f"{' and '.join(map(str, found))} are the same table. Keep one.")
-        return self.file(name, found[0].name if found else f"{stem}.csv")
+        return self.file(name, found[0].name if found else stem + usual_suffix)
 
     def files(
-        self, name: str, find: Callable[[Path], list[Path]] = digests.visible_files
+        self, name: str, find: Finder = digests.visible_files, own_first: bool = False
     ) -> list[str]:
-        """Every pinned file of a public source; of any other, what `find` sees in its folder."""
-        if self[name].files:
-            return [self.file(name, file) for file in self[name].files]
+        """Every pinned file of a public source; of any other, what `find` sees in its folder.
+
+        With `own_first`, what the user has there takes the place of the pinned files.
+        """
         found = [str(path) for path in find(self._place(name))]
+        if self[name].files and not (own_first and found):
+            return [self.file(name, file) for file in self[name].files]
         return found or [self._wait(name, self._place(name) / "*")]
+
+    def api_key(self, endpoint: Endpoint) -> list[str]:
+        """An input that makes a job wait while it has neither a key nor cached replies."""
+        variable = endpoint.limits.api_key_variable
+        if (
+            not variable
+            or os.environ.get(variable)
+            or cache_folder(self.replies, endpoint.base_url).exists()
+        ):
+            return []
+        self.graph.missing[variable] = f"Set {variable} to your key for {endpoint.base_url}."
+        return [variable]

@@ -1,6 +1,6 @@
 """What `all` and each study's target build, and what they say about the rest."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import cache
 from pathlib import Path
 from typing import get_args
@@ -14,12 +14,18 @@ from rashisa.app.status import TableStatus
 from rashisa.jobs import code
 
 STUDIES: tuple[str, ...] = get_args(Study)
+DELIVERED = ["tables", "figures", "tasks"]
 
 
 class Targets:
     def __init__(self, driver: Driver) -> None:
         self.driver, self.graph = driver, driver.graph
         self.statuses = cache(self._statuses)
+
+    def retire(self, sheets: Iterable[str], filled: bool) -> None:
+        """People's work is paid for, so a sheet that they have filled is never drawn again."""
+        if filled:
+            self.graph.given.update(map(str, sheets))
 
     def _status(self, study: str, path: str) -> TableStatus:
         table = self.graph.producer(path)
@@ -40,9 +46,9 @@ class Targets:
         )
 
     def _statuses(self, study: str) -> list[TableStatus]:
-        folder = f"{self.graph.results}/{study}/tables/"
-        paths = [str(o) for rule in self.graph.rules for o in rule.output if o.startswith(folder)]
-        statuses = [self._status(study, path) for path in paths]
+        folders = tuple(f"{self.graph.results}/{study}/{kind}/" for kind in DELIVERED)
+        paths = [str(o) for rule in self.graph.rules for o in rule.output if o.startswith(folders)]
+        statuses = [self._status(study, path) for path in paths if path not in self.graph.given]
         for status in statuses if self.driver.workflow.is_main_process else []:
             for message in status.waits_for:
                 logger.warning(f"{status.path} waits: {message}")
@@ -54,7 +60,7 @@ class Targets:
         return statuses
 
     def tables(self, *studies: str) -> Callable[[Wildcards], list[str]]:
-        """An input function: the tables of these studies that can be built now."""
+        """An input function: what these studies can deliver now."""
 
         def buildable(_wildcards: Wildcards) -> list[str]:
             self.driver.prepare()

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import IO, Any, TypeVar
 
 from pydantic import TypeAdapter, ValidationError
 
@@ -14,18 +14,28 @@ from rashisa.jobs.settings import describe
 T = TypeVar("T")
 
 
+def _lines(file: IO[bytes], path: object) -> Iterator[tuple[int, str]]:
+    for number, line in enumerate(file, 1):
+        try:
+            yield number, line.decode("utf-8-sig")
+        except UnicodeDecodeError:
+            raise InputError(f"{path}, line {number}: not UTF-8. Save it as UTF-8.") from None
+
+
 def read_lines(path: Path) -> Iterator[tuple[int, str]]:
     """The numbered lines of a UTF-8 file. Only a line feed ends one: U+2028 is text."""
     with path.open("rb") as file:
-        for number, line in enumerate(file, 1):
-            try:
-                yield number, line.decode("utf-8-sig")
-            except UnicodeDecodeError:
-                raise InputError(f"{path}, line {number}: not UTF-8. Save it as UTF-8.") from None
+        yield from _lines(file, path)
 
 
 def read_json_lines(path: Path) -> Iterator[tuple[int, dict[str, Any]]]:
-    for number, line in read_lines(path):
+    with path.open("rb") as file:
+        yield from json_lines(file, path)
+
+
+def json_lines(file: IO[bytes], path: object) -> Iterator[tuple[int, dict[str, Any]]]:
+    """The numbered objects of an open file. `path` names it in messages."""
+    for number, line in _lines(file, path):
         if line.strip():
             try:
                 row = json.loads(line)

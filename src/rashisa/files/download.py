@@ -12,7 +12,7 @@ TIMEOUT_SECONDS = 60
 MEGABYTE = 2**20
 
 
-def download(url: str, sha256: str | None, target: Path, by_hand: Path) -> None:
+def download(url: str, checksums: list[str], target: Path, by_hand: Path) -> None:
     """Fetch `url` into `target`. On failure, say that a copy can be put at `by_hand`."""
 
     def refusal(cause: object) -> InputError:
@@ -33,5 +33,5 @@ def download(url: str, sha256: str | None, target: Path, by_hand: Path) -> None:
                     progress.advance(len(chunk))
     except requests.RequestException as error:
         raise refusal(error) from None
-    if sha256 and digest.hexdigest() != sha256:
-        raise refusal(f"its SHA-256 is {digest.hexdigest()}, not {sha256}")
+    if checksums and digest.hexdigest() not in checksums:
+        raise refusal(f"its SHA-256 is {digest.hexdigest()}, not {checksums[0]}")

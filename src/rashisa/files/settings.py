@@ -6,7 +6,7 @@ from pydantic import Field, model_validator
 
 from rashisa.jobs.settings import Section
 
-Origin = Literal["people", "model-written", "simulated"]
+Origin = Literal["people", "model-written", "model-labelled", "simulated"]
 Sha256 = Annotated[str, Field(pattern=r"^[0-9a-f]{64}$")]
 
 
@@ -19,11 +19,16 @@ class Source(Section):
     origin: Origin = "people"
     url: str | None = None
     """Where a public source is downloaded from, with `{file}` for each of `files`."""
-    files: dict[str, Sha256 | None] = Field(default_factory=dict)
+    files: dict[str, Sha256 | list[Sha256] | None] = Field(default_factory=dict)
     folder: str | None = None
     """Where a sample that ships with the workflow lies."""
     how_to_get: str | None = None
     """What to tell a user whose tables wait for this source."""
+
+    def checksums(self, file: str) -> list[str]:
+        """Several where a server sends one file in several forms."""
+        given = self.files[file] or []
+        return [given] if isinstance(given, str) else given
 
     @model_validator(mode="after")
     def _has_one_way_to_get_it(self) -> Self:

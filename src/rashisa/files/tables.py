@@ -41,7 +41,8 @@ def _readings(path: Path) -> Iterator[Rows]:
         yield csv.reader(io.StringIO(str(match), newline=""), delimiter=separator)
 
 
-def _plain(name: str | None) -> str:
+def plain(name: str | None) -> str:
+    """A header or a label, without what differs by how it was typed."""
     return unicodedata.normalize("NFKC", name or "").strip().casefold()
 
 
@@ -50,14 +51,14 @@ def _cells(path: Path, names: list[str]) -> pl.DataFrame:
     missing = names
     for rows in _readings(path):
         for header_row, cells in enumerate(islice(rows, HEADER_WITHIN_ROWS), 1):
-            header = [_plain(cell) for cell in cells]
-            absent = [name for name in names if _plain(name) not in header]
+            header = [plain(cell) for cell in cells]
+            absent = [name for name in names if plain(name) not in header]
             missing = min(missing, absent, key=len)
             if absent:
                 continue
-            if twice := [name for name in names if header.count(_plain(name)) > 1]:
+            if twice := [name for name in names if header.count(plain(name)) > 1]:
                 raise InputError(f"{path}, row {header_row}: two columns are named {twice[0]}")
-            places = [header.index(_plain(name)) for name in names]
+            places = [header.index(plain(name)) for name in names]
             table = []
             for number, row in enumerate(rows, header_row + 1):
                 if any(row[len(header) :]):
@@ -91,8 +92,10 @@ def refuse(path: Path, rows: pl.DataFrame, cause: str) -> None:
         raise InputError(f"{path}, row {listed}{more}: {cause}")
 
 
-def read_table(path: Path, columns: Columns, unique: Sequence[str] = ()) -> pl.DataFrame:
-    """Read the named columns of a CSV, TSV or .xlsx file. Every cell of them must be filled."""
+def read_table(
+    path: Path, columns: Columns, unique: Sequence[str] = (), may_be_blank: Sequence[str] = ()
+) -> pl.DataFrame:
+    """Read the named columns of a CSV, TSV or .xlsx file. A blank, where allowed, is null."""
     try:
         cells = _cells(path, list(columns))
     except (csv.Error, gzip.BadGzipFile, EOFError, FastExcelError) as error:
@@ -101,7 +104,8 @@ def read_table(path: Path, columns: Columns, unique: Sequence[str] = ()) -> pl.D
         raise InputError(f"{path} has no rows below its header")
     table = cells.with_columns(_parsed(name, kind) for name, kind in columns.items())
     for name, kind in columns.items():
-        if not (bad := cells.filter(table[name].is_null())).is_empty():
+        excused = _parsed(name, pl.String).is_null() & (name in may_be_blank)
+        if not (bad := cells.filter(table[name].is_null(), ~excused)).is_empty():
             wanted = {pl.String: "text", pl.Boolean: "0 or 1", pl.Int64: "a whole number"}
             found = bad[name][0] or ""
             refuse(path, bad, f"{name} must be {wanted.get(kind, 'a number')}, not '{found}'")

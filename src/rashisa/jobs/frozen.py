@@ -14,16 +14,20 @@ from rashisa.jobs.job import Job
 
 VARIABLE = "RASHISA_PLAN"
 PLANS = Path(".snakemake/rashisa/plans")
-CONFIG, JOBS, SCRIPTS = "config.json", "jobs.json", "scripts"
+CONFIG, JOBS, SCRIPTS = "config.json", "jobs.json", "workflow/scripts"
+PARSED_ON_THE_NODE = ["Snakefile", "resources/sources.yaml"]
 
 
-def freeze(config: dict[str, Any], jobs: list[Job], scripts: Path) -> Path:
+def freeze(config: dict[str, Any], jobs: list[Job], root: Path) -> Path:
     """Write the copy, and hand it to every process that this one starts, sbatch included."""
     PLANS.mkdir(parents=True, exist_ok=True)
     plan = Path(tempfile.mkdtemp(dir=PLANS)).resolve()
     (plan / CONFIG).write_text(json.dumps(config))
     (plan / JOBS).write_text(json.dumps({job.log: asdict(job) for job in jobs}))
-    shutil.copytree(scripts, plan / SCRIPTS)
+    shutil.copytree(root / "workflow", plan / "workflow")
+    for file in PARSED_ON_THE_NODE:
+        (plan / file).parent.mkdir(exist_ok=True)
+        shutil.copy(root / file, plan / file)
     shutil.copytree(code.PACKAGE, plan / code.PACKAGE.name)
     os.environ[VARIABLE] = str(plan)
     earlier = os.environ.get("PYTHONPATH")

@@ -8,6 +8,8 @@ from typing import Any
 from rashisa.jobs import code, digests
 
 NOT_BUILT = "not built"
+UNKEYED = "unkeyed"
+"""The one param that is not in the key: for what cannot change a result, such as a rate limit."""
 FINISHED = "finished.json"
 """A work folder's record. Its presence says that the folder holds whole outputs."""
 
@@ -61,7 +63,8 @@ class Job:
             else [[Path(path).name, digests.of_path(Path(path))] for path in value]
             for name, value in self.inputs.items()
         }
-        return Key(self.settings, inputs, code.digest(scripts / self.script, self.costly))
+        settings = {name: value for name, value in self.settings.items() if name != UNKEYED}
+        return Key(settings, inputs, code.digest(scripts / self.script, self.costly))
 
     def recorded_key(self) -> Key | None:
         if not Path(self.record).exists():

@@ -3,6 +3,7 @@
 import json
 import logging
 import os
+import signal
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
@@ -17,7 +18,7 @@ from rashisa.jobs.progress import logger
 SCHEDULED = "RASHISA_SCHEDULED"
 """Set in jobs whose GPUs Slurm has already chosen."""
 THREAD_POOLS = ["OMP", "MKL", "OPENBLAS", "RAYON"]
-QUIET = {"HF_HUB_DISABLE_TELEMETRY": "1", "TQDM_MININTERVAL": "10"}
+QUIET = {"HF_HUB_DISABLE_TELEMETRY": "1", "VLLM_NO_USAGE_STATS": "1", "TQDM_MININTERVAL": "10"}
 
 
 @contextmanager
@@ -44,6 +45,8 @@ def main(log: str, gpus: str, threads: str) -> int:
     cluster = json.loads((frozen.folder() / frozen.CONFIG).read_bytes())["cluster"]
     _limit_threads(int(threads))
     os.environ.update(QUIET)
+    # Slurm ends a job with SIGTERM. As an exception, it lets the job stop what it started.
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     if job.costly:  # these report their own progress, and a bar for each checkpoint would bury it
         os.environ["HF_HUB_DISABLE_PROGRESS_BARS"] = "1"
     with os.fdopen(os.dup(2), "w") as terminal, Path(log).open("w") as file:

@@ -72,3 +72,17 @@ class Section(BaseModel):
 class Lora(Section):
     rank: PositiveInt
     alpha: PositiveFloat
+
+
+class Limits(Section):
+    """How an endpoint is used. None of it changes a reply, so none of it is in a key."""
+
+    api_key_variable: str | None = "OPENAI_API_KEY"
+    concurrency: PositiveInt = 8
+    requests_per_minute: PositiveFloat | None = 500
+    most_requests: PositiveInt = 2000
+
+
+class Endpoint(Section):
+    base_url: Annotated[str, Field(pattern=r"^https?://[^@?]+$")]
+    limits: Limits = Limits()

@@ -9,13 +9,14 @@ never fed. Depth first, token i sees token j exactly when j <= i < end[j]:
 """
 
 from collections.abc import Sequence
-from typing import NamedTuple, TypedDict
+from typing import NamedTuple, TypedDict, cast
 
 import numpy as np
 import torch
 
 # A row's fixed cost, in tokens. It keeps rows from getting tiny.
 ROW_OVERHEAD = 8
+COST_OF_A_REMEMBERED_TOKEN = 0.02  # each row copies its keys and values
 
 
 class Path(NamedTuple):
@@ -51,7 +52,7 @@ def shared_length(first: Sequence[object], second: Sequence[object]) -> int:
 
 
 def _cut_into_rows(
-    fed: list[list[int]], hidden_size: int, most_tokens: int
+    fed: list[list[int]], hidden_size: int, most_tokens: int, overhead: float
 ) -> list[tuple[int, range]]:
     """Cut sorted sequences into rows, each given as its size and its range of sequences.
 
@@ -66,7 +67,7 @@ def _cut_into_rows(
         offset = shared[start] - new_before[start]
         last = max(start + 1, int(new_before.searchsorted(most_tokens - offset, "right")) - 1)
         sizes = new_before[start + 1 : last + 1] + offset
-        work = sizes * (1 + sizes / (6 * hidden_size)) + ROW_OVERHEAD
+        work = sizes * (1 + sizes / (6 * hidden_size)) + overhead
         per_token = work / np.maximum(sizes - shared[start + 1 : last + 1], 1e-9)
         best = int(per_token.argmin())
         rows.append((int(sizes[best]), range(start, start + best + 1)))
@@ -75,12 +76,17 @@ def _cut_into_rows(
 
 
 def plan_rows(
-    paths: Sequence[Path], chosen: Sequence[int], hidden_size: int, most_tokens: int
+    paths: Sequence[Path],
+    chosen: Sequence[int],
+    hidden_size: int,
+    most_tokens: int,
+    before: int = 0,
 ) -> list[tuple[int, list[int]]]:
-    """Rows of the chosen paths with their sizes, longest first."""
+    """Rows of the chosen paths with their sizes, longest first. Each follows `before` tokens."""
     fed = {index: paths[index].tokens[:-1] for index in chosen}
     order = sorted(fed, key=fed.__getitem__)
-    rows = _cut_into_rows([fed[index] for index in order], hidden_size, most_tokens)
+    overhead = ROW_OVERHEAD + before * COST_OF_A_REMEMBERED_TOKEN
+    rows = _cut_into_rows([fed[index] for index in order], hidden_size, most_tokens, overhead)
     rows.sort(key=lambda row: -row[0])
     return [(size, [order[at] for at in members]) for size, members in rows]
 
@@ -128,6 +134,11 @@ def lay_out(paths: Sequence[Path], rows: Rows) -> Batch:
         sources=torch.from_numpy(sources),
         labels=torch.tensor(labels, dtype=torch.int64),
     )
+
+
+def on_device(batch: Batch, device: torch.device) -> Batch:
+    tensors = cast(dict[str, torch.Tensor], batch)
+    return cast(Batch, {name: tensor.to(device) for name, tensor in tensors.items()})
 
 
 def visible(ends: torch.Tensor) -> torch.Tensor:

@@ -5,6 +5,7 @@ from typing import Any
 import torch
 
 from rashisa.lm.forest import Batch, Path, visible
+from rashisa.lm.memory import Memory
 
 Network = Any
 """A transformers causal model, bare or inside peft."""
@@ -29,39 +30,94 @@ def takes_trees(config: Any) -> bool:
     )
 
 
-def _tree_mask(network: Network, batch: Batch) -> torch.Tensor | dict[str, torch.Tensor]:
+def _bare(network: Network) -> Network:
+    """The model inside DistributedDataParallel, which passes on nothing but the call."""
+    return getattr(network, "module", network)
+
+
+def _mask(
+    network: Network, allowed: torch.Tensor, queries: torch.Tensor, keys: torch.Tensor
+) -> torch.Tensor | dict[str, torch.Tensor]:
+    """`allowed` is (rows, query, key). `queries` and `keys` are the tokens' positions."""
+
     def additive(allowed: torch.Tensor) -> torch.Tensor:
         # Eager attention adds the mask to its scores, so a boolean one would be silently wrong.
         mask = torch.zeros(allowed.shape, dtype=network.dtype, device=allowed.device)
         return mask.masked_fill_(~allowed, torch.finfo(network.dtype).min)[:, None]
 
-    config, ancestors = network.config, visible(batch["ends"])
-    window = getattr(config, "sliding_window", None)
-    by_layer = getattr(config, "layer_types", None)
-    if not window or not (by_layer or config.model_type == "mistral"):
-        return additive(ancestors)
+    window = getattr(network.config, "sliding_window", None)
+    by_layer = getattr(network.config, "layer_types", None)
+    if not window or not (by_layer or network.config.model_type == "mistral"):
+        return additive(allowed)
     # The window counts steps up the tree, not places in the row.
-    depth = batch["positions"]
-    near = additive(ancestors & (depth[:, None, :] > depth[:, :, None] - window))
-    return {"full_attention": additive(ancestors), "sliding_attention": near} if by_layer else near
+    near = additive(allowed & (keys[:, None, :] > queries[:, :, None] - window))
+    return {"full_attention": additive(allowed), "sliding_attention": near} if by_layer else near
 
 
-def batch_logprobs(network: Network, batch: Batch, trees: bool = True) -> torch.Tensor:
-    """The float32 log-probability of each label. Without `trees`, each row must be one path."""
+def logits_at(network: Network, outputs: torch.Tensor, **inputs: Any) -> torch.Tensor:
+    """(outputs, vocabulary): run the output layer only at these flat places of the batch."""
 
-    def keep_needed(_layer: torch.nn.Module, inputs: tuple[torch.Tensor]) -> torch.Tensor:
-        return inputs[0].flatten(0, 1)[batch["outputs"].to(inputs[0].device)][None]
+    def keep_needed(_layer: torch.nn.Module, hidden: tuple[torch.Tensor]) -> torch.Tensor:
+        return hidden[0].flatten(0, 1)[outputs.to(hidden[0].device)][None]
 
-    layout = {}
-    if trees:
-        layout = {"attention_mask": _tree_mask(network, batch), "position_ids": batch["positions"]}
     # A hook, not a call of our own, so that whatever the model does to its logits still happens.
-    with network.get_output_embeddings().register_forward_pre_hook(keep_needed):
-        logits = network(input_ids=batch["tokens"], use_cache=False, **layout).logits[0]
+    with _bare(network).get_output_embeddings().register_forward_pre_hook(keep_needed):
+        logits: torch.Tensor = network(**inputs).logits[0]
+    return logits
+
+
+def tree_logits(
+    network: Network,
+    tokens: torch.Tensor,
+    positions: torch.Tensor,
+    allowed: torch.Tensor,
+    outputs: torch.Tensor,
+    memory: Memory | None,
+) -> torch.Tensor:
+    """The keys of `allowed` are the memory's tokens, then the row's."""
+    keys = positions
+    if memory is not None:
+        keys = torch.cat([memory.positions.to(keys.device).expand(len(keys), -1), keys], dim=1)
+    logits = logits_at(
+        network,
+        outputs,
+        input_ids=tokens,
+        position_ids=positions,
+        attention_mask=_mask(_bare(network), allowed, positions, keys),
+        past_key_values=memory,
+        use_cache=memory is not None,
+    )
+    if memory is not None and memory.grows:
+        (memory.positions,) = keys
+    return logits
+
+
+def forest_logits(network: Network, batch: Batch, memory: Memory | None = None) -> torch.Tensor:
+    """The logits at the batch's outputs. Every tree hangs below the memory's one chain."""
+    depth = 0 if memory is None else len(memory.positions)
+    allowed = torch.nn.functional.pad(visible(batch["ends"]), (depth, 0), value=True)
+    positions = batch["positions"] + depth
+    return tree_logits(network, batch["tokens"], positions, allowed, batch["outputs"], memory)
+
+
+def label_logprobs(
+    logits: torch.Tensor, sources: torch.Tensor, labels: torch.Tensor
+) -> torch.Tensor:
+    """The float32 log-probability of each label under its source's row of logits."""
     totals = torch.cat([part.float().logsumexp(-1) for part in logits.split(OUTPUTS_AT_ONCE)])
-    sources, labels = batch["sources"].to(logits.device), batch["labels"].to(logits.device)
-    logprobs: torch.Tensor = logits[sources, labels].float() - totals[sources]
-    return logprobs
+    sources, labels = sources.to(logits.device), labels.to(logits.device)
+    return logits[sources, labels].float() - totals[sources]
+
+
+def batch_logprobs(
+    network: Network, batch: Batch, trees: bool = True, memory: Memory | None = None
+) -> torch.Tensor:
+    """The log-probability of each label. Without `trees`, each row must be one path."""
+    if trees:
+        logits = forest_logits(network, batch, memory)
+    else:
+        logits = logits_at(network, batch["outputs"], input_ids=batch["tokens"], use_cache=False)
+    return label_logprobs(logits, batch["sources"], batch["labels"])
 
 
 def plain_logprobs(network: Network, path: Path) -> torch.Tensor:

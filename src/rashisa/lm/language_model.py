@@ -1,26 +1,22 @@
 """A loaded model, and the log-probabilities of token sequences under it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import TypeVar, cast
 
 import torch
 
-from rashisa.jobs.progress import Progress, logger
+from rashisa.jobs.progress import Progress
 from rashisa.lm import forest
-from rashisa.lm.forest import Batch, Path, Rows
-from rashisa.lm.forward import Network, batch_logprobs, plain_logprobs
+from rashisa.lm.batching import SizedRows, in_batches
+from rashisa.lm.forest import Path, Rows
+from rashisa.lm.forward import Network, batch_logprobs, forest_logits, plain_logprobs
+from rashisa.lm.memory import Memory
 from rashisa.lm.onednn import fast_products
 from rashisa.lm.vocabulary import Vocabulary
 
-T = TypeVar("T")
-SizedRows = list[tuple[int, list[int]]]
-"""Each row's size in tokens and its members, longest first."""
-
-
-def _is_out_of_memory(error: RuntimeError) -> bool:
-    return isinstance(error, torch.OutOfMemoryError) or "can't allocate memory" in str(error)
+SHORTEST_REMEMBERED = 32
+"""A shorter prefix costs less to repeat in each row than to run by itself."""
 
 
 @dataclass
@@ -34,59 +30,44 @@ class LanguageModel:
     uses_forest: bool
     """Set it to False for the plain path: one sequence at a time."""
 
-    def in_batches(
-        self,
-        count: int,
-        plan: Callable[[list[int]], SizedRows],
-        run: Callable[[Rows], list[T]],
-        progress: Progress | None = None,
-    ) -> list[T]:
-        """Run `count` things in batches that fit. `run` gives one result a member, in order."""
-        results: dict[int, T] = {}
-        while pending := [index for index in range(count) if index not in results]:
-            rows, start = plan(pending), 0
-            while start < len(rows):
-                stop = start + max(1, self.batch_tokens // rows[start][0])
-                batch = [members for _, members in rows[start:stop]]
-                indices = [index for members in batch for index in members]
-                try:
-                    with torch.inference_mode():
-                        results.update(zip(indices, run(batch), strict=True))
-                except RuntimeError as error:
-                    if not _is_out_of_memory(error) or len(indices) == 1 or self.batch_tokens < 2:
-                        raise
-                    self.batch_tokens = min(self.batch_tokens, len(batch) * rows[start][0]) // 2
-                    logger.info("Out of memory. Batches now hold %d tokens", self.batch_tokens)
-                    break
-                if progress:
-                    progress.advance(len(indices))
-                start = stop
-        return [results[index] for index in range(count)]
-
-    def plan_rows(self, paths: Sequence[Path], chosen: Sequence[int]) -> SizedRows:
+    def plan_rows(self, paths: Sequence[Path], chosen: Sequence[int], before: int = 0) -> SizedRows:
+        """`before` is the length of a remembered prefix."""
         if self.uses_forest:
             hidden_size = self.network.config.hidden_size
-            return forest.plan_rows(paths, chosen, hidden_size, self.batch_tokens)
+            return forest.plan_rows(paths, chosen, hidden_size, self.batch_tokens, before)
         return sorted(((len(paths[i].tokens) - 1, [i]) for i in chosen), reverse=True)
 
-    def _run_trees(self, paths: Sequence[Path], rows: Rows) -> list[list[float]]:
-        device = self.network.device
-        tensors = cast(dict[str, torch.Tensor], forest.lay_out(paths, rows))
-        batch = cast(Batch, {name: tensor.to(device) for name, tensor in tensors.items()})
-        with fast_products(device):
-            values = batch_logprobs(self.network, batch).cpu()
+    def remember_prefix(self, paths: list[Path]) -> tuple[Memory | None, list[Path]]:
+        """Compute once a long beginning that all paths share. Gives it, and the paths after it."""
+        if len(paths) < 2 or not self.uses_forest:
+            return None, paths
+        first, last = min(paths).tokens, max(paths).tokens
+        # The token that predicts a scored one must stay in the rows.
+        length = min(forest.shared_length(first, last), *(p.first_scored - 1 for p in paths))
+        if length < SHORTEST_REMEMBERED:
+            return None, paths
+        memory, device = Memory(), self.network.device
+        chain = forest.lay_out([Path(first[: length + 1], length)], [[0]])
+        with torch.inference_mode(), fast_products(device):
+            forest_logits(self.network, forest.on_device(chain, device), memory)
+        rest = [Path(path.tokens[length:], path.first_scored - length) for path in paths]
+        return memory.continued(grows=False), rest
+
+    def _run(self, paths: Sequence[Path], memory: Memory | None, rows: Rows) -> list[list[float]]:
+        if not self.uses_forest:
+            return [plain_logprobs(self.network, paths[index]).tolist() for (index,) in rows]
+        batch = forest.on_device(forest.lay_out(paths, rows), self.network.device)
+        with fast_products(self.network.device):
+            values = batch_logprobs(self.network, batch, memory=memory).cpu()
         lengths = [len(paths[i].tokens) - paths[i].first_scored for row in rows for i in row]
         return [part.tolist() for part in values.split(lengths)]
 
-    def _run_plain(self, paths: Sequence[Path], rows: Rows) -> list[list[float]]:
-        return [plain_logprobs(self.network, paths[index]).tolist() for (index,) in rows]
-
     def logprobs(self, paths: Sequence[Path], quiet: bool = False) -> list[list[float]]:
         """For each path, the natural log-probability of each of its scored tokens."""
-        work = [path for path in paths if path.first_scored < len(path.tokens)]
-        run = self._run_trees if self.uses_forest else self._run_plain
-        progress = None if quiet else Progress("sequences", len(work))
-        done = iter(
-            self.in_batches(len(work), partial(self.plan_rows, work), partial(run, work), progress)
+        memory, work = self.remember_prefix([p for p in paths if p.first_scored < len(p.tokens)])
+        plan = partial(
+            self.plan_rows, work, before=memory.get_seq_length() if memory is not None else 0
         )
+        progress = None if quiet else Progress("sequences", len(work))
+        done = iter(in_batches(self, len(work), plan, partial(self._run, work, memory), progress))
         return [next(done) if path.first_scored < len(path.tokens) else [] for path in paths]

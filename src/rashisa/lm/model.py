@@ -13,7 +13,7 @@ from transformers.utils.quantization_config import BitsAndBytesConfig, Mxfp4Conf
 
 from rashisa.lm import forest
 from rashisa.lm.forward import takes_trees
-from rashisa.lm.language_model import LanguageModel
+from rashisa.lm.language_model import SHORTEST_REMEMBERED, LanguageModel
 from rashisa.lm.vocabulary import Vocabulary
 
 Dtype = Literal["auto", "float32", "bfloat16", "float16", "nf4"]
@@ -28,6 +28,8 @@ PROBE = [
     ("", ["The cat sat on the mat.", "雨が降ったので、試合は中止になった。"]),
     ("She opened the door and", [" went out into the rain.", " saw nobody there.", " saw it."]),
 ]
+# Then the same after a prompt long enough to be remembered.
+PROBE_PROMPT = "It was late, and the last train had gone. " * 4
 FLOAT32_LIMIT, HALF_PRECISION_LIMIT = 1e-3, 0.2
 
 
@@ -46,15 +48,25 @@ def _precision(dtype: Dtype, config: Any, on_gpu: bool) -> dict[str, Any]:
     return options
 
 
+def _placement(on_gpu: bool) -> str:
+    if not on_gpu:
+        return "cpu"
+    # Under torchrun each process has a whole copy on its own GPU.
+    return f"cuda:{os.environ['LOCAL_RANK']}" if "LOCAL_RANK" in os.environ else "auto"
+
+
 def _forest_agrees(model: LanguageModel) -> bool:
-    encoded = model.vocabulary.encode(PROBE)
-    paths = [forest.Path(tokens[: model.window], 1) for item in encoded for tokens in item]
-    packed, plain = (
-        np.concatenate(replace(model, uses_forest=uses_forest).logprobs(paths, quiet=True))
-        for uses_forest in (True, False)
-    )
+    gaps = []
+    for prompt, first_scored in [("", 1), (PROBE_PROMPT, SHORTEST_REMEMBERED + 1)]:
+        encoded = model.vocabulary.encode([(prompt + start, ends) for start, ends in PROBE])
+        paths = [forest.Path(t[: model.window], first_scored) for item in encoded for t in item]
+        packed, plain = (
+            np.concatenate(replace(model, uses_forest=trees).logprobs(paths, quiet=True))
+            for trees in (True, False)
+        )
+        gaps += [np.abs(packed - plain).mean()] if len(plain) else []
     exact = model.network.dtype == torch.float32 and not hasattr(model.network, "hf_quantizer")
-    return bool(np.abs(packed - plain).mean() < (FLOAT32_LIMIT if exact else HALF_PRECISION_LIMIT))
+    return bool(max(gaps) < (FLOAT32_LIMIT if exact else HALF_PRECISION_LIMIT))
 
 
 def load(
@@ -75,11 +87,15 @@ def load(
     on_gpu = torch.cuda.is_available()
     network: Any = AutoModelForCausalLM.from_pretrained(
         source,
-        device_map="auto" if on_gpu else "cpu",
+        device_map=_placement(on_gpu),
         attn_implementation="eager" if config.model_type in NEEDS_EAGER else None,
         **origin,
         **_precision(dtype, config, on_gpu),
     ).eval()
+    for layer in network.modules():
+        # On some CPUs bitsandbytes repacks a layer at its first use, into a form with no gradient.
+        if hasattr(layer, "support_avx512bf16_for_cpu"):
+            layer.support_avx512bf16_for_cpu = False
     windows = (getattr(network.config.get_text_config(), name, None) for name in WINDOW_SETTINGS)
     model = LanguageModel(
         network=network,

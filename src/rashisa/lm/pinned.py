@@ -2,24 +2,24 @@
 
 import json
 from pathlib import Path
+from typing import Any
 
 from rashisa.files.hub import cached
 from rashisa.lm.language_model import LanguageModel
-from rashisa.lm.model import load
+from rashisa.lm.model import Dtype, load
 
 
-def load_pinned(file: Path) -> LanguageModel:
-    """From the cache where it can, so that a compute node needs no network.
+def read_pin(file: Path) -> dict[str, Any]:
+    """A hub model's source becomes its cached folder, so that a node needs no network."""
+    pin: dict[str, Any] = json.loads(file.read_bytes())
+    folder = pin["source"] if pin["is_folder"] else cached(pin["source"], pin["revision"])
+    return pin | {"source": str(Path(folder).expanduser()), "revision": None} if folder else pin
 
-    A model that the workflow built itself has no such file: its folder stands for it.
-    """
+
+def load_pinned(file: Path, dtype: Dtype | None = None) -> LanguageModel:
+    """A model that the workflow built itself has no such file: its folder stands for it."""
     if file.is_dir():
         return load(file, "float32")
-    pin = json.loads(file.read_bytes())
-    folder = pin["source"] if pin["is_folder"] else cached(pin["source"], pin["revision"])
-    return load(
-        folder or pin["source"],
-        pin["dtype"],
-        revision=None if folder else pin["revision"],
-        trust_remote_code=pin["trust_remote_code"],
-    )
+    pin = read_pin(file)
+    origin = {name: pin[name] for name in ("revision", "trust_remote_code")}
+    return load(pin["source"], dtype or pin["dtype"], **origin)

@@ -33,7 +33,9 @@ class TextSurprisal:
     unknown_tokens: int
 
 
-def _fit(window: int | None, context: list[int], wholes: list[list[int]]) -> tuple[list[Path], int]:
+def item_paths(
+    window: int | None, context: list[int], wholes: list[list[int]]
+) -> tuple[list[Path], int]:
     """An item's paths and the tokens cut. All lose the same ones, after the first token."""
     shared = max(1, min((shared_length(context, whole) for whole in wholes), default=0))
     # The last token is not fed.
@@ -55,7 +57,7 @@ def score_items(model: LanguageModel, items: Sequence[Item]) -> list[ItemScores]
         raise TypeError("An item's candidates must be a list of strings, not one string.")
     vocabulary = model.vocabulary
     encoded = vocabulary.encode([(context, ["", *candidates]) for context, candidates in items])
-    fitted = [_fit(model.window, context, wholes) for context, *wholes in encoded]
+    fitted = [item_paths(model.window, context, wholes) for context, *wholes in encoded]
     logprobs = iter(model.logprobs([path for paths, _ in fitted for path in paths]))
     return [
         ItemScores(

@@ -1,16 +1,20 @@
 """The one training loop: transformers' Trainer, on a loss that the caller supplies."""
 
 import shutil
+import time
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import torch
+from accelerate import PartialState
+from accelerate.utils import broadcast_object_list
 from transformers import Trainer, TrainerCallback, TrainingArguments
 from transformers.trainer_callback import PrinterCallback
 from transformers.trainer_utils import EvalLoopOutput, get_last_checkpoint
 
 from rashisa.jobs.progress import Progress, logger
+from rashisa.lm.onednn import fast_products
 
 SummedLoss = Callable[[Any, Any], torch.Tensor]
 """A network's loss on a batch, summed over the batch's `labels`, none of them padding."""
@@ -25,8 +29,11 @@ class _Trainer(Trainer):
     def compute_loss(
         self, model: Any, inputs: Any, return_outputs: bool = False, num_items_in_batch: Any = None
     ) -> torch.Tensor:
-        # The count covers every accumulated batch, so each label weighs the same.
-        loss: torch.Tensor = self.summed_loss(model, inputs) / num_items_in_batch
+        with fast_products(self.args.device):
+            summed = self.summed_loss(model, inputs)
+        # The count covers every accumulated batch of every process, so each label weighs the
+        # same. The processes' gradients are averaged afterwards.
+        loss: torch.Tensor = summed * self.args.world_size / num_items_in_batch
         return loss
 
     def evaluation_loop(self, dataloader: Any, *args: Any, **kwargs: Any) -> EvalLoopOutput:
@@ -34,7 +41,7 @@ class _Trainer(Trainer):
         network: Any = self.model
         network.eval()
         loss, labels = 0.0, 0
-        with torch.no_grad():
+        with torch.no_grad(), fast_products(self.args.device):
             for batch in map(self._prepare_inputs, dataloader):
                 loss += self.summed_loss(network, batch).item()
                 labels += batch["labels"].numel()
@@ -43,18 +50,27 @@ class _Trainer(Trainer):
 
 
 class _Bookkeeping(TrainerCallback):
+    def __init__(self, seconds_between_saves: float) -> None:
+        self.seconds_between_saves, self.saved = seconds_between_saves, time.monotonic()
+
     def on_train_begin(self, args: Any, state: Any, control: Any, **kwargs: Any) -> None:
         self.progress = Progress("steps", state.max_steps, state.global_step)
 
     def on_step_end(self, args: Any, state: Any, control: Any, **kwargs: Any) -> None:
         self.progress.advance()
+        if control.should_save and self.seconds_between_saves:
+            # The first process decides for all, since each has a clock of its own.
+            too_soon = time.monotonic() - self.saved < self.seconds_between_saves
+            control.should_save = not broadcast_object_list([too_soon])[0]
 
     def on_log(self, args: Any, state: Any, control: Any, **kwargs: Any) -> None:
         losses = [f"{name} {value:.4f}" for name, value in kwargs["logs"].items() if "loss" in name]
         logger.info("Step %d: %s", state.global_step, ", ".join(losses))
 
     def on_save(self, args: Any, state: Any, control: Any, **kwargs: Any) -> None:
+        PartialState().wait_for_everyone()
         Path(args.output_dir, f"checkpoint-{state.global_step}", WHOLE).touch()
+        self.saved = time.monotonic()
 
 
 def train(
@@ -65,6 +81,7 @@ def train(
     *,
     work: Path,
     validation: Any = None,
+    seconds_between_saves: float = 120,
     **arguments: Any,
 ) -> None:
     """Train in place, going on from the last whole checkpoint in `work`.
@@ -75,8 +92,8 @@ def train(
     work.mkdir(parents=True, exist_ok=True)
     for checkpoint in work.glob("checkpoint-*"):
         if not (checkpoint / WHOLE).exists():
-            shutil.rmtree(checkpoint)
-    schedule: dict[str, Any] = {"save_strategy": "steps", "save_steps": 0.05}
+            shutil.rmtree(checkpoint, ignore_errors=True)  # another process may be first
+    schedule: dict[str, Any] = {"save_strategy": "steps", "save_steps": 0.01}
     if validation is not None:
         schedule = dict.fromkeys(["save_strategy", "eval_strategy"], "epoch")
         schedule["load_best_model_at_end"] = True
@@ -89,9 +106,12 @@ def train(
         remove_unused_columns=False,
         logging_nan_inf_filter=False,
         dataloader_pin_memory=torch.cuda.is_available(),
+        use_cpu=not torch.cuda.is_available(),
+        ddp_find_unused_parameters=False,
         **schedule | arguments,
     )
-    # Several GPUs hold one model between them. DataParallel would split a packed batch wrongly.
+    # Without torchrun, several GPUs hold one model between them. DataParallel
+    # would split a packed batch wrongly.
     options._n_gpu = min(options.n_gpu, 1)
     trainer = _Trainer(
         model=network,
@@ -99,7 +119,7 @@ def train(
         data_collator=collate,
         train_dataset=examples,
         eval_dataset=validation,
-        callbacks=[_Bookkeeping()],
+        callbacks=[_Bookkeeping(seconds_between_saves if validation is None else 0)],
     )
     trainer.summed_loss = summed_loss
     # These make it count the labels, all of them.

@@ -5,14 +5,13 @@ from pathlib import Path
 import polars as pl
 
 from rashisa.files.tables import ROW, Columns, read_table, refuse
+from rashisa.misuse.pairs import BLANK, PAIR
 
-PAIR = ["misuse", "correct"]
-BLANK = "****"
 FIGURES: Columns = {"misuse": pl.String, "correct": pl.String, "q_human": pl.Float64}
 CARRIERS: Columns = dict.fromkeys([*PAIR, "sentence"], pl.String)
 
 
-def _read_carriers(path: Path) -> pl.DataFrame:
+def read_carriers(path: Path) -> pl.DataFrame:
     carriers = read_table(path, CARRIERS, unique=list(CARRIERS))
     sides = pl.col("sentence").str.split(BLANK)
     refuse(path, carriers.filter(sides.list.len() != 2), f"a sentence needs one blank, {BLANK}")
@@ -20,8 +19,8 @@ def _read_carriers(path: Path) -> pl.DataFrame:
 
 
 def read_items(figures_file: Path, carriers_file: Path) -> pl.DataFrame:
-    """One row per pair and sentence: item_set, misuse, correct, q_human, left, right."""
-    figures, carriers = read_table(figures_file, FIGURES, PAIR), _read_carriers(carriers_file)
+    """One row per pair and sentence. Published figures come without counts of answers."""
+    figures, carriers = read_table(figures_file, FIGURES, PAIR), read_carriers(carriers_file)
     for rows, cause in [
         (figures.filter(~pl.col("q_human").is_between(0, 1)), "q_human must be from 0 to 1"),
         (figures.filter(pl.col("misuse") == pl.col("correct")), "the two forms are the same"),
@@ -29,4 +28,9 @@ def read_items(figures_file: Path, carriers_file: Path) -> pl.DataFrame:
     ]:
         refuse(figures_file, rows, cause)
     items = figures.drop(ROW).join(carriers, PAIR).sort(*PAIR, "left", "right")
-    return items.select(pl.lit(figures_file.stem).alias("item_set"), pl.all())
+    return items.with_columns(
+        item_set=pl.lit(figures_file.stem),
+        answers=pl.lit(None, pl.Int64),
+        correct_answers=pl.lit(None, pl.Int64),
+        origin=pl.lit("people, in model-written sentences"),
+    )

@@ -1,14 +1,153 @@
 """The `misuse` section of the config."""
 
-from typing import Literal
+from typing import Annotated, Literal, Self
 
-from rashisa.jobs.settings import Name, Section, Selection
+from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt, model_validator
+
+from rashisa.jobs.settings import Endpoint, Lora, Name, Section, Selection, Share
 
 ContextKind = Literal["left", "both"]
+Format = Literal["0/1", "label", "def.+label"]
+Method = Literal["dpo", "sft_misuse", "sft_correct"]
+
+
+class Corpus(Section):
+    source: Name
+    categories: Selection[str]
+    most_rows: PositiveInt | None
+    """A random sample of this many corrections is classified. None takes them all."""
+
+
+class Candidate(Section):
+    model: Name
+    format: Format
+
+
+class Decision(Section):
+    """One of the two says which corrections count as cognitive errors."""
+
+    threshold: Share | None
+    top_share: Share | None
+
+    @model_validator(mode="after")
+    def _has_one_rule(self) -> Self:
+        if (self.threshold is None) == (self.top_share is None):
+            raise ValueError("set one of threshold and top_share, and the other to null")
+        return self
+
+
+class Server(Section):
+    command: Annotated[list[str], Field(min_length=1)]
+    """`{model}`, `{host}`, `{port}` and `{gpus}` are filled in. No shell reads it."""
+    seconds_to_start: PositiveFloat = 1800
+    concurrency: PositiveInt = 64
+
+
+class Classifier(Section):
+    candidates: Selection[Candidate]
+    without_labels: Candidate
+    decision: Decision
+    new_tokens: PositiveInt
+    shards: PositiveInt
+    server: Server | None
+    endpoint: Endpoint | None
+
+    @model_validator(mode="after")
+    def _formats_suit_the_means(self) -> Self:
+        formats = {candidate.format for candidate in [*self.candidates, self.without_labels]}
+        if self.endpoint and (self.server or formats != {"def.+label"}):
+            raise ValueError("with an endpoint, server must be null and every format def.+label")
+        return self
+
+
+class Labels(Section):
+    source: Name
+    development_items: PositiveInt
+    audit_items: PositiveInt
+
+
+class Filter(Section):
+    fewest_context_characters: NonNegativeInt
+    drop_proper_nouns: bool
+    drop_already_mentioned: bool
+
+
+class Questionnaire(Section):
+    items: PositiveInt
+    respondents: PositiveInt
+    questions: PositiveInt
+    """For each respondent, the checks included."""
+    checks: PositiveInt
+
+    @model_validator(mode="after")
+    def _has_room_for_items(self) -> Self:
+        if self.checks >= self.questions:
+            raise ValueError("questions must exceed checks")
+        return self
+
+
+class AnswerColumns(Section):
+    respondent: str
+    question: str
+    answer: str
+    seconds: str
+
+
+class Answers(Section):
+    source: Name
+    columns: AnswerColumns
+    lowest_check_accuracy: Annotated[float, Field(ge=0, le=1)]
+    fewest_seconds: NonNegativeInt
+    fewest_answers: PositiveInt
+
+
+class Schedule(Section):
+    epochs: PositiveFloat
+    batch_examples: PositiveInt
+    learning_rate: PositiveFloat
+
+
+class Recipe(Section):
+    """All that one tuning run uses."""
+
+    dtype: Literal["nf4", "auto", "float32", "bfloat16"]
+    lora: Lora
+    schedule: Schedule
+    beta: PositiveFloat | None
+    """DPO's. None is SFT."""
+
+
+class Tuning(Section):
+    models: list[Name]
+    methods: Selection[Method]
+    preferences: Name
+    """The item set whose people DPO learns from."""
+    folds: Annotated[int, Field(ge=2)]
+    gpus: PositiveInt
+    dtype: Literal["nf4", "auto", "float32", "bfloat16"]
+    lora: Lora
+    beta: PositiveFloat
+    dpo: Schedule
+    sft: Schedule
 
 
 class Misuse(Section):
+    corpus: Corpus
+    classifier: Classifier
+    labels: Labels
+    filter: Filter
+    questionnaire: Questionnaire
+    answers: Answers
     models: Selection[Name]
     item_sets: Selection[Name]
-    """Each is resources/misuse/NAME.tsv, with its sentences in resources/misuse/carriers.tsv."""
+    """`survey` is your own. Any other is resources/misuse/NAME.tsv."""
     contexts: Selection[ContextKind]
+    tuning: Tuning
+
+    @model_validator(mode="after")
+    def _tuning_uses_what_is_scored(self) -> Self:
+        if unscored := [name for name in self.tuning.models if name not in self.models]:
+            raise ValueError(f"tuning.models: '{unscored[0]}' must be in misuse.models too")
+        if self.tuning.preferences not in self.item_sets:
+            raise ValueError("tuning.preferences must be one of item_sets")
+        return self

@@ -2,12 +2,13 @@
 
 import polars as pl
 
+from rashisa.misuse.pairs import SENTENCE
+from rashisa.misuse.reliability import ceiling
 from rashisa.report.tables import ORIGIN
 from rashisa.stats.correlation import pearson, spearman
 from rashisa.stats.intervals import bootstrap, mean
 
 CONDITION = ["model", "tuning", "context"]
-SENTENCE = ["misuse", "correct", "left", "right"]
 FEWEST_PAIRS_TO_CORRELATE = 3
 
 
@@ -17,7 +18,7 @@ def item_table(items: pl.DataFrame, scores: pl.DataFrame) -> pl.DataFrame:
     return (
         rows.group_by("item_set", "misuse", "correct", *CONDITION, ORIGIN, maintain_order=True)
         .agg(
-            pl.col("q_human").first(),
+            pl.col("q_human").mean(),
             q=(1 / (1 + (-pl.col("log_odds")).exp())).mean(),
             sentences=pl.len(),
             nested=pl.col("nested").any(),
@@ -28,8 +29,12 @@ def item_table(items: pl.DataFrame, scores: pl.DataFrame) -> pl.DataFrame:
     )
 
 
-def alignment_table(item_table: pl.DataFrame, seed: int) -> pl.DataFrame:
+def alignment_table(item_table: pl.DataFrame, items: pl.DataFrame, seed: int) -> pl.DataFrame:
     """Intervals resample word pairs. Nested pairs are left out: their shorter form cannot lose."""
+    ceilings = {
+        name: ceiling(group["correct_answers"].to_numpy(), group["answers"].to_numpy(), seed)
+        for (name,), group in items.drop_nulls("answers").group_by("item_set")
+    }
     key, rows = ["item_set", *CONDITION, ORIGIN], []
     for values, group in item_table.group_by(key, maintain_order=True):
         pairs = group.filter(~pl.col("nested"))
@@ -42,5 +47,6 @@ def alignment_table(item_table: pl.DataFrame, seed: int) -> pl.DataFrame:
             | bootstrap("mean_q", mean, [q], seed)
             | bootstrap("pearson", pearson, both, seed)
             | bootstrap("spearman", spearman, both, seed)
+            | {"ceiling": ceilings.get(values[0])}
         )
     return pl.DataFrame(rows, infer_schema_length=None)

@@ -1,7 +1,8 @@
 """Table 2 of the paper, with the human-against-human control."""
 
 import polars as pl
-from statsmodels.stats.proportion import proportion_confint
+
+from rashisa.stats.shares import share_columns
 
 
 def accuracy_table(runs: pl.DataFrame) -> pl.DataFrame:
@@ -12,6 +13,7 @@ def accuracy_table(runs: pl.DataFrame) -> pl.DataFrame:
     table = runs.group_by("model", "sentences_per_sample", "features", maintain_order=True).agg(
         pl.col("samples").min(), pl.len().alias("runs"), pl.col("accuracy").mean()
     )
-    samples = table["samples"].to_numpy()
-    low, high = proportion_confint(table["accuracy"].to_numpy() * samples, samples, method="wilson")
-    return table.with_columns(accuracy_low=low, accuracy_high=high)
+    shares = [
+        share_columns("accuracy", a * n, n) for a, n in table.select("accuracy", "samples").rows()
+    ]
+    return table.drop("accuracy").hstack(pl.DataFrame(shares))

@@ -31,12 +31,11 @@ def train_network(
     logger.info("%d parameters", sum(weight.numel() for weight in network.parameters()))
     train(
         network,
-        [{"input_ids": pieces} for pieces in training],
-        lambda examples: collate([example["input_ids"] for example in examples]),
+        training,
+        collate,
         lambda model, batch: model(**batch),
         work=work,
-        validation=[{"input_ids": pieces} for pieces in validation],
-        train_sampling_strategy="group_by_length",  # halves the work on padding
+        validation=validation,
         seed=seed,
         num_train_epochs=settings.epochs,
         per_device_train_batch_size=settings.batch_sentences,

@@ -18,5 +18,5 @@ def ask(model: LanguageModel, asked: pl.DataFrame, template: str) -> pl.DataFram
         for options in asked["options"].unique().to_list()
     ]
     new_tokens = max(map(len, model.vocabulary.encode([("", fullest)])[0])) + SPARE_TOKENS
-    replies = generate(model, prompts, new_tokens)
+    replies = [reply.text for reply in generate(model, prompts, new_tokens)]
     return asked.select("cell", "question", reply=pl.Series(replies))

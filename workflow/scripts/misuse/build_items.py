@@ -3,14 +3,20 @@ from pathlib import Path
 import polars as pl
 
 from rashisa.misuse.items import read_items
+from rashisa.misuse.pairs import SENTENCE
 
 
 def main(
-    figures: list[Path], carriers: Path, contexts: list[str], pairs: Path, sentences: Path
+    figures: list[Path],
+    carriers: Path,
+    surveyed: list[Path],
+    contexts: list[str],
+    pairs: Path,
+    sentences: Path,
 ) -> None:
-    items = pl.concat(read_items(file, carriers) for file in figures)
+    sets = [*(read_items(file, carriers) for file in figures), *map(pl.read_parquet, surveyed)]
+    items = pl.concat(sets, how="diagonal_relaxed")
     items.write_parquet(pairs)
     # Without people's figures, so that correcting one of those costs no GPU time.
-    texts = items.drop("item_set", "q_human").unique()
-    grid = texts.join(pl.DataFrame({"context": contexts}), how="cross")
+    grid = items.select(SENTENCE).unique().join(pl.DataFrame({"context": contexts}), how="cross")
     grid.sort(grid.columns).write_parquet(sentences)

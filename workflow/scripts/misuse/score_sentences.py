@@ -2,9 +2,16 @@ from pathlib import Path
 
 import polars as pl
 
-from rashisa.lm.pinned import load_pinned
-from rashisa.misuse.preference import score_sentences
+from rashisa.lm.masked import load_masked
+from rashisa.lm.pinned import load_pinned, read_pin
+from rashisa.misuse import masked_preference, preference
 
 
-def main(sentences: Path, model: Path, scores: Path) -> None:
-    score_sentences(load_pinned(model), pl.read_parquet(sentences)).write_parquet(scores)
+def main(sentences: Path, model: Path, masked: bool, scores: Path) -> None:
+    rows = pl.read_parquet(sentences)
+    if masked:
+        pin = read_pin(model)
+        loaded = load_masked(pin["source"], pin["revision"], pin["trust_remote_code"])
+        masked_preference.score_sentences(loaded, rows).write_parquet(scores)
+    else:
+        preference.score_sentences(load_pinned(model), rows).write_parquet(scores)

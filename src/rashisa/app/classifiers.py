@@ -1,0 +1,54 @@
+"""The misuse study's candidate classifiers, as its rules see them."""
+
+import json
+from pathlib import Path
+
+from rashisa.app.graph import Wildcards
+from rashisa.app.models import Models
+from rashisa.app.settings import Model
+from rashisa.misuse.settings import Candidate
+
+FOLDERS = {"0/1": "binary", "label": "label", "def.+label": "definition"}
+
+
+class Classifiers:
+    def __init__(self, models: Models, folder: str) -> None:
+        self.models, self.graph = models, models.driver.graph
+        self.settings = settings = models.driver.settings.misuse.classifier
+        self.choice = f"{folder}/classifier.json"
+        self.trials = [
+            f"{folder}/trials/{candidate.model}/{FOLDERS[candidate.format]}/verdicts.parquet"
+            for candidate in settings.candidates
+        ]
+        # One job talks to an endpoint, so that its rate limit and its cap hold for the whole run.
+        self.shards = 1 if settings.endpoint else settings.shards
+        names = [c.model for c in [*settings.candidates, settings.without_labels]]
+        self.sources = {name: models[name].source for name in names} if settings.endpoint else {}
+
+    def format_of(self, wildcards: Wildcards) -> str:
+        return next(name for name, folder in FOLDERS.items() if folder == wildcards.format)
+
+    def pins(self, names: list[str]) -> list[str]:
+        """An endpoint's models are not downloaded."""
+        return [] if self.settings.endpoint else [self.models.pinned(name) for name in names]
+
+    def tried(self, _wildcards: Wildcards = None) -> list[Candidate]:
+        trials = zip(self.settings.candidates, self.trials, strict=True)
+        return [candidate for candidate, trial in trials if not self.graph.waits_for(trial)]
+
+    def comparison(self, table: str) -> list[str]:
+        """Table 1, unless it waits for labels."""
+        return [] if self.graph.waits_for(table) else [table]
+
+    def contenders(self, table: str) -> list[str]:
+        candidates = self.tried() if self.comparison(table) else [self.settings.without_labels]
+        return self.pins(sorted({candidate.model for candidate in candidates}))
+
+    def model_of(self, wildcards: Wildcards) -> Model:
+        """Snakemake asks again just before it submits a shard, and by then the winner is known."""
+        kind, name, *_ = wildcards.job.split("/")
+        if kind == "trials":
+            return self.models[name]
+        winner = json.loads(Path(self.choice).read_bytes()) if Path(self.choice).exists() else {}
+        fallback = self.models[self.settings.without_labels.model]
+        return self.models.catalogue.get(winner.get("model", ""), fallback)

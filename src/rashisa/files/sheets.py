@@ -1,0 +1,58 @@
+"""Sheets for people to fill in, and reading their choices back."""
+
+from collections.abc import Mapping, Sequence
+from datetime import datetime
+from pathlib import Path
+
+import polars as pl
+from xlsxwriter import Workbook
+
+from rashisa.files.tables import plain, refuse
+
+WIDEST_COLUMN = 70
+# A sheet with today's date inside would differ each time that it is written.
+CREATED = datetime(2025, 1, 1)
+
+
+def write_sheet(
+    rows: pl.DataFrame, path: Path, instructions: str, to_fill: Mapping[str, Sequence[str]]
+) -> None:
+    """An .xlsx file in which all text stays text.
+
+    `to_fill` names the columns that people fill in, each with its drop-down list if it has one.
+    Those that `rows` lacks are added empty.
+    """
+    columns = [*rows.columns, *(name for name in to_fill if name not in rows.columns)]
+    literal = {"strings_to_formulas": False, "strings_to_urls": False}
+    with Workbook(path, literal) as book:
+        book.set_properties({"created": CREATED})
+        sheet = book.add_worksheet("task")
+        # As text, or Excel would turn a typed 1-2 into a date.
+        text = {"num_format": "@", "text_wrap": True, "valign": "top"}
+        given, open_ = book.add_format(text), book.add_format(text | {"bg_color": "#FFF8DC"})
+        sheet.write_row(0, 0, columns, book.add_format({"bold": True}))
+        sheet.freeze_panes(1, 0)
+        for at, name in enumerate(columns):
+            values = rows[name].to_list() if name in rows.columns else [None] * len(rows)
+            style = open_ if name in to_fill else given
+            sheet.write_column(1, at, values, style)
+            longest = max(len(str(v)) for v in [name, *values, *to_fill.get(name, [])])
+            sheet.set_column(at, at, min(WIDEST_COLUMN, 2 * longest + 2))
+            if choices := to_fill.get(name):
+                sheet.data_validation(
+                    1, at, len(rows), at, {"validate": "list", "source": list(choices)}
+                )
+        notes = book.add_worksheet("instructions")
+        notes.set_column(0, 0, 2 * WIDEST_COLUMN)
+        notes.write_column(0, 0, instructions.splitlines(), book.add_format({"text_wrap": True}))
+
+
+def with_choices(
+    path: Path, rows: pl.DataFrame, column: str, choices: Sequence[str]
+) -> pl.DataFrame:
+    """Spell the column's values as `choices` does, whatever their case or width. Blanks stay."""
+    spelled = {plain(choice): choice for choice in choices}
+    chosen = pl.Series(column, [spelled.get(plain(value)) for value in rows[column]], pl.String)
+    wrong = rows.filter(rows[column].is_not_null() & chosen.is_null())
+    refuse(path, wrong, f"{column} must be one of {', '.join(choices)}, or empty")
+    return rows.with_columns(chosen)

@@ -1,0 +1,64 @@
+"""From a classifier's output to decisions, and how far they agree with people's labels."""
+
+import math
+from typing import Any
+
+import polars as pl
+from sklearn.metrics import accuracy_score, precision_recall_fscore_support
+
+from rashisa.jobs.errors import InputError
+from rashisa.misuse.replies import read_label
+from rashisa.misuse.settings import Decision
+from rashisa.stats.shares import share_columns
+
+
+def decide(verdicts: pl.DataFrame, decision: Decision) -> pl.DataFrame:
+    """Add `cognitive`. It is null where the model failed, or its reply cannot be read."""
+    replies = verdicts["reply"]
+    said = pl.Series(
+        [None if reply is None else read_label(reply) for reply in replies], dtype=pl.Boolean
+    )
+    odds = pl.col("log_odds")
+    if decision.threshold is not None:
+        above = odds >= math.log(decision.threshold / (1 - decision.threshold))
+    else:
+        above = odds.rank("ordinal", descending=True) <= (odds.count() * decision.top_share).ceil()
+    return verdicts.with_columns(cognitive=pl.coalesce(above, said))
+
+
+def agreement(decided: pl.DataFrame, labels: pl.DataFrame) -> dict[str, Any]:
+    """A row of Table 1, on the items that the model answered."""
+    rows = decided.join(labels, "id").drop_nulls("cognitive")
+    counts = {"n": len(rows), "unreadable": len(labels) - len(rows)}
+    if rows.is_empty():
+        return counts | dict.fromkeys(["accuracy", "precision", "recall", "f1"])
+    truth, said = rows["truth"].to_numpy(), rows["cognitive"].to_numpy()
+    _, recall, f1, _ = precision_recall_fscore_support(
+        truth, said, average="binary", zero_division=math.nan
+    )
+    return (
+        counts
+        | {"accuracy": accuracy_score(truth, said)}
+        | share_columns("precision", int((truth & said).sum()), int(said.sum()))
+        | {"recall": recall, "f1": f1}
+    )
+
+
+def most_precise(table: pl.DataFrame) -> int:
+    """The winning row. One that left most items unanswered cannot win; ties go to recall."""
+    ranked = (
+        table.with_row_index().filter(pl.col("n") > pl.col("unreadable")).drop_nulls("precision")
+    )
+    if ranked.is_empty():
+        raise InputError(f"No candidate answered most items and found a cognitive error:\n{table}")
+    order = ranked.sort(
+        "precision", "recall", descending=True, nulls_last=True, maintain_order=True
+    )
+    return int(order["index"][0])
+
+
+def audit(cognitive: pl.DataFrame, labels: pl.DataFrame) -> dict[str, Any]:
+    """Precision on the audited items that the present classifier still keeps."""
+    kept = labels.join(cognitive, "id", "semi")
+    counts = {"n": len(kept), "no_longer_kept": len(labels) - len(kept)}
+    return counts | share_columns("precision", int(kept["truth"].sum()), len(kept))

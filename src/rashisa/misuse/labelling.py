@@ -1,0 +1,35 @@
+"""The sheets on which people label corrections."""
+
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+
+from rashisa.files.documents import read_yaml
+from rashisa.files.sheets import with_choices, write_sheet
+from rashisa.files.tables import read_table
+from rashisa.jobs.errors import InputError
+from rashisa.misuse.pairs import MARKED
+from rashisa.misuse.prompts import COGNITIVE, KEYSTROKE, PromptFile
+
+HOW_TO_FILL = (
+    "task シートの label 列で分類を選んでください。判断できない行は空欄のままで構いません。"
+)
+
+
+def write_label_sheet(corrections: Path, prompts: Path, count: int, seed: int, sheet: Path) -> None:
+    """A random sample. People get the instruction that the models get."""
+    rows = pl.read_parquet(corrections).select("id", MARKED)
+    drawn = rows[np.random.default_rng(seed).permutation(len(rows))[:count]]
+    instructions = f"{HOW_TO_FILL}\n\n{read_yaml(prompts, PromptFile).instruction}"
+    write_sheet(drawn, sheet, instructions, {"label": [COGNITIVE, KEYSTROKE]})
+
+
+def read_labels(path: Path) -> pl.DataFrame:
+    """The labelled rows of a sheet. It holds their sentences, so it needs nothing upstream."""
+    columns = dict.fromkeys(["id", "sentence", "label"], pl.String)
+    rows = read_table(path, columns, unique=["id"], may_be_blank=["label"])
+    labelled = with_choices(path, rows, "label", [COGNITIVE, KEYSTROKE]).drop_nulls("label")
+    if labelled.is_empty():
+        raise InputError(f"{path} has no label yet. Fill some in, or move the file away.")
+    return labelled.select("id", "sentence", truth=pl.col("label") == COGNITIVE).sort("id")

@@ -1,0 +1,25 @@
+"""What a classifier gives for each sentence, and how it is asked through an endpoint."""
+
+from collections.abc import Callable
+
+import polars as pl
+
+from rashisa.lm.chat import Answer, ChatClient
+from rashisa.misuse.prompts import Prompt
+
+SCHEMA = {"log_odds": pl.Float64, "reply": pl.String, "failure": pl.String}
+
+Classify = Callable[[list[str]], pl.DataFrame]
+"""For each sentence: the log-odds of cognitive, or a reply to be read later, or a failure."""
+
+
+def answered(answers: list[Answer]) -> pl.DataFrame:
+    return pl.DataFrame([(None, *answer) for answer in answers], SCHEMA, orient="row")
+
+
+def through(client: ChatClient, prompt: Prompt, new_tokens: int) -> Classify:
+    def classify(sentences: list[str]) -> pl.DataFrame:
+        chats = [prompt.chat(sentence) for sentence in sentences]
+        return answered(client.ask(chats, temperature=0, max_completion_tokens=new_tokens))
+
+    return classify

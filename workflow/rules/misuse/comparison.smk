@@ -1,0 +1,153 @@
+# People against models, untuned and tuned.
+from rashisa.misuse import variants
+
+tuning, item_sets = settings.misuse.tuning, settings.misuse.item_sets
+published = [name for name in item_sets if name != "survey"]
+SURVEYED = [rules.count_answers.output.surveyed] * ("survey" in item_sets)
+
+
+def needed_for_examples(wildcards):
+    if wildcards.variant.startswith("sft"):
+        return [rules.filter_corrections.output.dataset]
+    return SURVEYED * (wildcards.variant.startswith("dpo") and tuning.preferences == "survey")
+
+
+def all_scores(_wildcards):
+    untuned = [f"{MISUSE}/scores/{model}.parquet" for model in settings.misuse.models]
+    tuned = [
+        f"{MISUSE}/tuned_scores/{model}@{variant}.parquet"
+        for model in tuning.models
+        for variant in variants.of(tuning, models[model].dtype)
+    ]
+    return available(untuned + tuned)
+
+
+rule build_items:
+    input:
+        figures=[RESOURCES / f"misuse/{name}.tsv" for name in published],
+        carriers=RESOURCES / "misuse/carriers.tsv",
+        surveyed=lambda w: available(SURVEYED, needed=not published),
+    output:
+        pairs=f"{MISUSE}/pairs.parquet",
+        sentences=f"{MISUSE}/sentences.parquet",
+    log:
+        f"{MISUSE}/logs/build_items.log",
+    localrule: True
+    threads: 1
+    resources:
+        mem_mb=2000,
+        runtime=10,
+        gpu=0,
+    params:
+        contexts=settings.misuse.contexts,
+    shell:
+        CHEAP
+
+
+rule score_sentences:
+    input:
+        sentences=rules.build_items.output.sentences,
+        model=models.of_job,
+    output:
+        scores=f"{MISUSE}/scores/{{model}}.parquet",
+    log:
+        f"{MISUSE}/logs/score_sentences/{{model}}.log",
+    threads: 4
+    resources:
+        mem_mb=models.memory_mb,
+        runtime=90,
+        gpu=models.gpus,
+    params:
+        masked=lambda w: models[w.model].masked,
+    shell:
+        COSTLY
+
+
+rule prepare_examples:
+    input:
+        pairs=rules.build_items.output.pairs,
+        sentences=rules.build_items.output.sentences,
+        needed=needed_for_examples,
+    output:
+        examples=f"{MISUSE}/tuning/{{variant}}/examples.parquet",
+        scored=f"{MISUSE}/tuning/{{variant}}/sentences.parquet",
+    log:
+        f"{MISUSE}/logs/prepare_examples/{{variant}}.log",
+    localrule: True
+    threads: 1
+    resources:
+        mem_mb=2000,
+        runtime=10,
+        gpu=0,
+    params:
+        variant="{variant}",
+        preferences=tuning.preferences,
+        folds=tuning.folds,
+        seed=settings.seed,
+    shell:
+        CHEAP
+
+
+rule tune_on_misuse:
+    input:
+        examples=rules.prepare_examples.output.examples,
+        model=models.of_job,
+    output:
+        adapter=directory(f"{MISUSE}/adapters/{{model}}/{{variant}}"),
+    log:
+        f"{MISUSE}/logs/tune_on_misuse/{{model}}/{{variant}}.log",
+    threads: 4
+    resources:
+        mem_mb=models.memory_mb,
+        runtime=480,
+        gpu=tuning.gpus,
+    params:
+        recipe=lambda w: variants.recipe(tuning, w.variant),
+        seed=settings.seed,
+    shell:
+        COSTLY
+
+
+rule score_tuned:
+    input:
+        sentences=rules.prepare_examples.output.scored,
+        model=models.of_job,
+        adapter=lambda w: (
+            [] if variants.is_untuned(w.variant) else [rules.tune_on_misuse.output.adapter]
+        ),
+    output:
+        scores=f"{MISUSE}/tuned_scores/{{model}}@{{variant}}.parquet",
+    log:
+        f"{MISUSE}/logs/score_tuned/{{model}}/{{variant}}.log",
+    threads: 4
+    resources:
+        mem_mb=models.memory_mb,
+        runtime=90,
+        gpu=models.gpus,
+    params:
+        dtype=tuning.dtype,
+    shell:
+        COSTLY
+
+
+rule tabulate_misuse:
+    input:
+        pairs=rules.build_items.output.pairs,
+        scores=all_scores,
+    output:
+        item_table=f"{MISUSE}/tables/items.csv",
+        alignment=f"{MISUSE}/tables/alignment.csv",
+        png=f"{MISUSE}/figures/agreement.png",
+        pdf=f"{MISUSE}/figures/agreement.pdf",
+    log:
+        f"{MISUSE}/logs/tabulate_misuse.log",
+    localrule: True
+    threads: 1
+    resources:
+        mem_mb=4000,
+        runtime=30,
+        gpu=0,
+    params:
+        seed=settings.seed,
+    shell:
+        CHEAP

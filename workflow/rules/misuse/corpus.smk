@@ -1,0 +1,220 @@
+# From pairs of sentences to the data set of cognitive errors.
+from rashisa.app.classifiers import Classifiers
+from rashisa.misuse.layout import pair_files
+
+classifier, classifiers = settings.misuse.classifier, Classifiers(models, MISUSE)
+
+
+def filled_labels(name):
+    return lambda _: sources.table(settings.misuse.labels.source, name, ".xlsx")
+
+
+wildcard_constraints:
+    job=r"trials/[^/]+/\w+|shards/\d+",
+
+
+rule read_corrections:
+    input:
+        files=lambda w: sources.files(settings.misuse.corpus.source, pair_files, own_first=True),
+    output:
+        corrections=f"{MISUSE}/corrections.parquet",
+        counts=f"{MISUSE}/corrections.json",
+    log:
+        f"{MISUSE}/logs/read_corrections.log",
+    localrule: True
+    threads: 1
+    resources:
+        mem_mb=3000,
+        runtime=20,
+        gpu=0,
+    params:
+        categories=settings.misuse.corpus.categories,
+        most_rows=settings.misuse.corpus.most_rows,
+        seed=settings.seed,
+    shell:
+        CHEAP
+
+
+rule read_development_labels:
+    input:
+        sheet=filled_labels("development"),
+    output:
+        labels=f"{MISUSE}/development.parquet",
+    log:
+        f"{MISUSE}/logs/read_development_labels.log",
+    localrule: True
+    threads: 1
+    resources:
+        mem_mb=2000,
+        runtime=10,
+        gpu=0,
+    shell:
+        CHEAP
+
+
+rule prepare_trial:
+    input:
+        labels=rules.read_development_labels.output.labels,
+        prompts=RESOURCES / "misuse/prompt.yaml",
+        pin=lambda w: classifiers.pins([w.model]),
+    output:
+        sentences=f"{MISUSE}/trials/{{model}}/{{format}}/sentences.parquet",
+        prompt=f"{MISUSE}/trials/{{model}}/{{format}}/prompt.json",
+        model=f"{MISUSE}/trials/{{model}}/{{format}}/model.json",
+    log:
+        f"{MISUSE}/logs/prepare_trial/{{model}}/{{format}}.log",
+    localrule: True
+    threads: 1
+    resources:
+        mem_mb=2000,
+        runtime=10,
+        gpu=0,
+    params:
+        answer_format=classifiers.format_of,
+        source=lambda w: models[w.model].source,
+    shell:
+        CHEAP
+
+
+rule tabulate_classifiers:
+    input:
+        labels=rules.read_development_labels.output.labels,
+        verdicts=lambda w: available(classifiers.trials),
+    output:
+        table=f"{MISUSE}/tables/classifier.csv",
+    log:
+        f"{MISUSE}/logs/tabulate_classifiers.log",
+    localrule: True
+    threads: 1
+    resources:
+        mem_mb=2000,
+        runtime=10,
+        gpu=0,
+    params:
+        candidates=classifiers.tried,
+        decision=classifier.decision,
+        origin=lambda w: sources.origin(settings.misuse.labels.source),
+    shell:
+        CHEAP
+
+
+rule pick_classifier:
+    input:
+        table=lambda w: classifiers.comparison(rules.tabulate_classifiers.output.table),
+        pins=lambda w: classifiers.contenders(rules.tabulate_classifiers.output.table),
+    output:
+        choice=classifiers.choice,
+        model=f"{MISUSE}/classifier_model.json",
+    log:
+        f"{MISUSE}/logs/pick_classifier.log",
+    localrule: True
+    threads: 1
+    resources:
+        mem_mb=2000,
+        runtime=10,
+        gpu=0,
+    params:
+        without_labels=classifier.without_labels,
+        sources=classifiers.sources,
+    shell:
+        CHEAP
+
+
+rule prepare_shard:
+    input:
+        corrections=rules.read_corrections.output.corrections,
+        prompts=RESOURCES / "misuse/prompt.yaml",
+        choice=rules.pick_classifier.output.choice,
+        pin=rules.pick_classifier.output.model,
+    output:
+        sentences=f"{MISUSE}/shards/{{shard}}/sentences.parquet",
+        prompt=f"{MISUSE}/shards/{{shard}}/prompt.json",
+        model=f"{MISUSE}/shards/{{shard}}/model.json",
+    log:
+        f"{MISUSE}/logs/prepare_shard/{{shard}}.log",
+    localrule: True
+    threads: 1
+    resources:
+        mem_mb=2000,
+        runtime=10,
+        gpu=0,
+    params:
+        shard="{shard}",
+        shards=classifiers.shards,
+    shell:
+        CHEAP
+
+
+if classifier.endpoint:
+
+    rule classify_by_endpoint:
+        input:
+            sentences=f"{MISUSE}/{{job}}/sentences.parquet",
+            prompt=f"{MISUSE}/{{job}}/prompt.json",
+            model=f"{MISUSE}/{{job}}/model.json",
+            key=lambda w: sources.api_key(classifier.endpoint),
+        output:
+            verdicts=f"{MISUSE}/{{job}}/verdicts.parquet",
+        log:
+            f"{MISUSE}/logs/classify_by_endpoint/{{job}}.log",
+        localrule: True
+        threads: 1
+        resources:
+            mem_mb=8000,
+            runtime=1440,
+            gpu=0,
+        params:
+            base_url=classifier.endpoint.base_url,
+            new_tokens=classifier.new_tokens,
+            unkeyed=(classifier.endpoint.limits, sources.replies),
+        shell:
+            CHEAP
+
+else:
+
+    rule classify:
+        input:
+            sentences=f"{MISUSE}/{{job}}/sentences.parquet",
+            prompt=f"{MISUSE}/{{job}}/prompt.json",
+            model=f"{MISUSE}/{{job}}/model.json",
+        output:
+            verdicts=f"{MISUSE}/{{job}}/verdicts.parquet",
+        log:
+            f"{MISUSE}/logs/classify/{{job}}.log",
+        threads: 8
+        resources:
+            mem_mb=lambda w: classifiers.model_of(w).memory_gb * 1024,
+            runtime=720,
+            gpu=lambda w: classifiers.model_of(w).gpus,
+        params:
+            new_tokens=classifier.new_tokens,
+            server=classifier.server,
+            unkeyed=sources.replies,
+        shell:
+            COSTLY
+
+
+rule filter_corrections:
+    input:
+        corrections=rules.read_corrections.output.corrections,
+        counts=rules.read_corrections.output.counts,
+        choice=rules.pick_classifier.output.choice,
+        verdicts=[f"{MISUSE}/shards/{n}/verdicts.parquet" for n in range(classifiers.shards)],
+    output:
+        cognitive=f"{MISUSE}/cognitive.parquet",
+        dataset=f"{MISUSE}/dataset.parquet",
+        funnel=f"{MISUSE}/tables/funnel.csv",
+    log:
+        f"{MISUSE}/logs/filter_corrections.log",
+    localrule: True
+    threads: 1
+    resources:
+        mem_mb=3000,
+        runtime=20,
+        gpu=0,
+    params:
+        decision=classifier.decision,
+        filters=settings.misuse.filter,
+        terms=lambda w: sources.terms(settings.misuse.corpus.source),
+    shell:
+        CHEAP

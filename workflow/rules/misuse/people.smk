@@ -1,0 +1,125 @@
+# Sheets for people, and what comes back. Once a sheet is filled, it is not drawn again.
+labels, answers = settings.misuse.labels, settings.misuse.answers
+ISSUED = Path(f"{MISUSE}/tasks/issued")
+
+
+def issued_questions(_wildcards):
+    """The copy that lies beside the answers, and every version that was ever written."""
+    beside = sources.file(answers.source, "questions.jsonl")
+    earlier = sorted(ISSUED.glob("*.jsonl"))
+    return earlier if earlier and not Path(beside).exists() else [beside, *earlier]
+
+
+rule write_development_sheet:
+    input:
+        corrections=rules.read_corrections.output.corrections,
+        prompts=RESOURCES / "misuse/prompt.yaml",
+    output:
+        sheet=f"{MISUSE}/tasks/development.xlsx",
+    log:
+        f"{MISUSE}/logs/write_development_sheet.log",
+    localrule: True
+    threads: 1
+    resources:
+        mem_mb=2000,
+        runtime=10,
+        gpu=0,
+    params:
+        how_many=labels.development_items,
+        seed=settings.seed,
+    shell:
+        CHEAP
+
+
+rule write_audit_sheet:
+    input:
+        corrections=rules.filter_corrections.output.cognitive,
+        prompts=RESOURCES / "misuse/prompt.yaml",
+    output:
+        sheet=f"{MISUSE}/tasks/audit.xlsx",
+    log:
+        f"{MISUSE}/logs/write_audit_sheet.log",
+    localrule: True
+    threads: 1
+    resources:
+        mem_mb=2000,
+        runtime=10,
+        gpu=0,
+    params:
+        how_many=labels.audit_items,
+        seed=settings.seed,
+    shell:
+        CHEAP
+
+
+rule tabulate_audit:
+    input:
+        sheet=filled_labels("audit"),
+        cognitive=rules.filter_corrections.output.cognitive,
+    output:
+        table=f"{MISUSE}/tables/audit.csv",
+    log:
+        f"{MISUSE}/logs/tabulate_audit.log",
+    localrule: True
+    threads: 1
+    resources:
+        mem_mb=2000,
+        runtime=10,
+        gpu=0,
+    params:
+        origin=lambda w: sources.origin(labels.source),
+    shell:
+        CHEAP
+
+
+rule write_questionnaire:
+    input:
+        dataset=rules.filter_corrections.output.dataset,
+        checks=RESOURCES / "misuse/checks.tsv",
+    output:
+        questions=f"{MISUSE}/tasks/questions.jsonl",
+        sheet=f"{MISUSE}/tasks/answers.xlsx",
+        upload=f"{MISUSE}/tasks/yahoo.tsv",
+    log:
+        f"{MISUSE}/logs/write_questionnaire.log",
+    localrule: True
+    threads: 1
+    resources:
+        mem_mb=2000,
+        runtime=10,
+        gpu=0,
+    params:
+        questionnaire=settings.misuse.questionnaire,
+        seed=settings.seed,
+        issued=ISSUED,
+    shell:
+        CHEAP
+
+
+rule count_answers:
+    input:
+        sheet=lambda w: sources.table(answers.source, "answers", ".xlsx"),
+        questions=issued_questions,
+    output:
+        surveyed=f"{MISUSE}/surveyed.parquet",
+        table=f"{MISUSE}/tables/respondents.csv",
+    log:
+        f"{MISUSE}/logs/count_answers.log",
+    localrule: True
+    threads: 1
+    resources:
+        mem_mb=2000,
+        runtime=10,
+        gpu=0,
+    params:
+        answers=answers,
+        origin=lambda w: sources.origin(answers.source),
+    shell:
+        CHEAP
+
+
+targets.retire(
+    rules.write_development_sheet.output, sources.has_table(labels.source, "development")
+)
+targets.retire(rules.write_audit_sheet.output, sources.has_table(labels.source, "audit"))
+targets.retire(rules.write_questionnaire.output, sources.has_table(answers.source, "answers"))

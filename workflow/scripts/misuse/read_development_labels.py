@@ -1,0 +1,7 @@
+from pathlib import Path
+
+from rashisa.misuse.labelling import read_labels
+
+
+def main(sheet: Path, labels: Path) -> None:
+    read_labels(sheet).write_parquet(labels)
