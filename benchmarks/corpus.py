@@ -59,9 +59,8 @@ def main() -> None:
         read = time.perf_counter()
     print(counts | apply_filters(table, filters)[1])
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20
-    print(
-        f"read {read - started:.0f} s, filter {time.perf_counter() - read:.0f} s, peak {peak:.2f} GB"
-    )
+    print(f"read {read - started:.0f} s, filter {time.perf_counter() - read:.0f} s")
+    print(f"peak {peak:.2f} GB")
 
 
 if __name__ == "__main__":

@@ -13,7 +13,7 @@ from rashisa.lm.model import load
 from rashisa.lm.scoring import score_choices
 from rashisa.misuse.corpus import read_corrections
 from rashisa.misuse.pairs import MARKED
-from rashisa.misuse.prompts import PromptFile, build_prompt
+from rashisa.misuse.prompts import COGNITIVE, KEYSTROKE, PromptFile, build_prompt
 
 PROMPT = Path(__file__).parents[1] / "resources/misuse/prompt.yaml"
 
@@ -23,10 +23,11 @@ def main() -> None:
     parser.add_argument("--model", default="HuggingFaceTB/SmolLM2-135M")
     parser.add_argument("--peer-items", type=int, default=6, help="lm-eval is timed on these")
     options = parser.parse_args()
-    model, prompt = load(options.model), build_prompt(read_yaml(PROMPT, PromptFile), "label")
+    # The examples with their definitions, which is the longest of the three prompts.
+    model, prompt = load(options.model), build_prompt(read_yaml(PROMPT, PromptFile), "def.+label")
     corrections, _ = read_corrections([DATA / "jwtd/pairs.jsonl"], [], None, seed=0)
     # lm-eval moves a context's trailing line break to the label, so the context takes its start.
-    labels = [answer.removeprefix("Result:") for answer in prompt.answers or []]
+    labels = [f" {COGNITIVE}", f" {KEYSTROKE}"]
     items = [
         (prompt.text(text) + "Result:", labels) for (text,) in corrections.select(MARKED).rows()
     ]

@@ -11,6 +11,7 @@ import numpy as np
 from lm_eval.api.instance import Instance
 from lm_eval.models.huggingface import HFLM
 from timing import DATA, compare
+from transformers import TokenizersBackend
 
 from rashisa.lm import language_model
 from rashisa.lm.forest import shared_length
@@ -36,7 +37,8 @@ def read_items(file: Path) -> list[Item]:
 
 
 def lm_eval_log_odds(model: LanguageModel, batch_size: int, items: list[Item]) -> np.ndarray:
-    tokenizer = model.vocabulary.tokenizer
+    # The file as published. SmolLM2's tokenizer class drops its rule for digits.
+    tokenizer = TokenizersBackend.from_pretrained(model.network.name_or_path)
     start = tokenizer.convert_ids_to_tokens(model.vocabulary.start)
     harness = HFLM(model.network, tokenizer=tokenizer, batch_size=batch_size)
     pairs = [(start + context, form) for context, forms in items for form in forms]

@@ -23,7 +23,7 @@ def compare(
     comparable: np.ndarray | slice = slice(None),
     peer_items: int | None = None,
 ) -> None:
-    """Print each rate, and its ratio to the best peer's. A slow peer gets the first `peer_items`."""
+    """Print each rate and its ratio to the best peer's, which runs on `peer_items` of them."""
     rates, expected = {}, None
     for name, run in (ours | peers).items():
         run(items[:WARM_UP_ITEMS])

@@ -36,11 +36,13 @@ models:
   swallow-3.1-70b-inst-v0.3: {source: tokyotech-llm/Llama-3.1-Swallow-70B-Instruct-v0.3, gpus: 4, memory_gb: 160}
   qwen2.5-7b-inst: {source: Qwen/Qwen2.5-7B-Instruct}
   rinna-gpt2-medium: {source: rinna/japanese-gpt2-medium, dtype: float32, memory_gb: 8}
+  bert-japanese-v3: {source: tohoku-nlp/bert-base-japanese-v3, masked: true, memory_gb: 8}
   # Small enough for a CPU.
   distilgpt2: {source: distilbert/distilgpt2, dtype: float32, memory_gb: 4}
   gpt2: {source: openai-community/gpt2, dtype: float32, memory_gb: 4}
   smollm2-135m-inst: {source: HuggingFaceTB/SmolLM2-135M-Instruct, dtype: float32, memory_gb: 4}
   xlm-r: {source: FacebookAI/xlm-roberta-base, masked: true, memory_gb: 6}
+  mbert: {source: google-bert/bert-base-multilingual-cased, masked: true, memory_gb: 8}
   blank-qwen2: {blank: {layers: 2, width: 96, heads: 4}, memory_gb: 4}
 
 misuse:
@@ -161,29 +163,62 @@ reading:
   untuned_models: [rinna-gpt2-medium]
 
 negation:
-  datasets: [jcola, jsts, jnli, jsquad_context, jsquad_question, jcommonsenseqa]
+  datasets: [jcola, jsts, jnli, jsquad_context, jsquad_question, jcommonsenseqa, bccwj]
+  detectors: [rules, bert]
+  bert:
+    model: bert-japanese-v3
+    labels: bccwj-neg
+    rule_labels: null
+    folds: 10
+    training: {epochs: 3, batch_sentences: 32, learning_rate: 0.00003}
+    most_sentences: null
+  importance:
+    datasets: [jsts, jcommonsenseqa]  # jnli, jsquad_context and jsquad_question work too
+    detector: bert
+    sheets: negation-sheets
+    endpoint: {base_url: "https://api.openai.com/v1"}
+    remover: gpt-4o
+    temperature: 0
+    stand_ins: null
+    unedited_share: 0.2
+    aggregation: {variance: population, variance_limit: 1, smallest_change: 1}
+    models: [swallow-3.1-8b-inst, llm-jp-3.1-13b-inst]
   benchmarks:
     jcola:
       source: jcola
       files: [in_domain_train-v1.0.json, in_domain_valid-v1.0.json, out_of_domain_valid-v1.0.json]
-      texts: {fields: [sentence]}
+      texts: {fields: [sentence], document: source}
     jsts:
       source: jglue
       files: [jsts-v1.1/train-v1.1.json, jsts-v1.1/valid-v1.1.json]
-      texts: {fields: [sentence1, sentence2]}
+      texts: {fields: [sentence1, sentence2], document: yjcaptions_id, document_pattern: "^[0-9]+"}
+      task: {type: similarity, files: [jsts-v1.1/train-v1.1.json]}
     jnli:
       source: jglue
       files: [jnli-v1.1/train-v1.1.json, jnli-v1.1/valid-v1.1.json]
-      texts: {fields: [sentence1, sentence2]}
+      texts: {fields: [sentence1, sentence2], document: yjcaptions_id, document_pattern: "^[0-9]+"}
+      task:
+        type: classification
+        choices: [entailment, contradiction, neutral]
+        most_items: 300
+        instructions: sentence1 が正しいとき、sentence2 は必ず正しい (1)、必ず誤り (2)、どちらとも言えない (3) のどれですか。番号で答えてください。
     jsquad_context:
       source: jglue
       files: [jsquad-v1.1/train-v1.1.json, jsquad-v1.1/valid-v1.1.json]
       texts: {layout: squad, fields: [context], split_sentences: true}
+      task: {type: span, most_items: 300}
     jsquad_question:
       source: jglue
       files: [jsquad-v1.1/train-v1.1.json, jsquad-v1.1/valid-v1.1.json]
       texts: {layout: squad, fields: [question], split_sentences: true}
+      task: {type: span, most_items: 300}
     jcommonsenseqa:
       source: jglue
       files: [jcommonsenseqa-v1.1/train-v1.1.json, jcommonsenseqa-v1.1/valid-v1.1.json]
       texts: {fields: [question]}
+      task:
+        type: choice
+        choices: [choice0, choice1, choice2, choice3, choice4]
+        files: [jcommonsenseqa-v1.1/train-v1.1.json]
+    bccwj: {source: bccwj, texts: {layout: bccwj}, shards: 16}
+    keyaki: {source: keyaki, texts: {layout: treebank}}

@@ -46,6 +46,26 @@ reading:
   untuned_models: [distilgpt2]
 
 negation:
-  datasets: [sample]
+  datasets: [sample-pairs, sample-questions]
+  bert:
+    model: mbert
+    labels: null
+    rule_labels: {datasets: [sample-pairs, sample-questions], sentences: 40}
+    folds: 2
+    training: {epochs: 3, batch_sentences: 8, learning_rate: 0.0001}
+  importance:
+    datasets: [sample-pairs, sample-questions]
+    detector: rules
+    sheets: sample-negation-sheets
+    models: [distilgpt2]
   benchmarks:
-    sample: {source: sample-benchmark, files: [pairs.jsonl], texts: {fields: [sentence1, sentence2]}}
+    sample-pairs:
+      source: sample-benchmark
+      files: [pairs.jsonl]
+      texts: {fields: [sentence1, sentence2]}
+      task: {type: similarity}
+    sample-questions:
+      source: sample-benchmark
+      files: [questions.csv]
+      texts: {fields: [question]}
+      task: {type: choice, choices: [a, b, c]}

@@ -40,6 +40,15 @@ reading:
   untuned_models: [distilgpt2]
 
 negation:
+  datasets: [jcola, jsts, jnli, jsquad_context, jsquad_question, jcommonsenseqa, keyaki]
+  bert:
+    model: mbert
+    labels: null
+    rule_labels: {datasets: [jcola, jsts, jcommonsenseqa, keyaki], sentences: 2400}
+    folds: 2
+    training: {epochs: 1, batch_sentences: 8, learning_rate: 0.00005}
+    most_sentences: 1500
+  importance: {detector: rules, models: [smollm2-135m-inst]}
   benchmarks:
     jnli: {files: [jnli-v1.1/valid-v1.1.json]}
     jsquad_context: {files: [jsquad-v1.1/valid-v1.1.json]}

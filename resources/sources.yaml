@@ -6,6 +6,7 @@
 npcmj:
   credit: NINJAL Parsed Corpus of Modern Japanese, National Institute for Japanese Language and Linguistics
   licence: NINJAL's terms
+  licensed: true
   how_to_get: >-
     Get NPCMJ from https://npcmj.ninjal.ac.jp and unpack its .psd files into that folder.
     For an open treebank instead, set style.treebank to keyaki.
@@ -14,6 +15,7 @@ bccwj-eyetrack:
   credit: BCCWJ-EyeTrack (Asahara, NINJAL), https://github.com/masayu-a/BCCWJ-EyeTrack
   version: f6a7e606fbd5ac1b063dd3e1a3d154dad0b20b95
   licence: CC BY-NC-SA 3.0; its text needs a BCCWJ licence
+  licensed: true
   how_to_get: >-
     The release of BCCWJ-EyeTrack masks its text, which needs a BCCWJ licence from NINJAL.
     With that text, save the corpus there as words.csv and times.csv, as docs/reading.md describes.
@@ -24,6 +26,29 @@ provo:
   how_to_get: >-
     Get the Provo Corpus from https://osf.io/download/a32be/ and save it there as words.csv
     and times.csv, as docs/reading.md describes.
+
+bccwj:
+  credit: Balanced Corpus of Contemporary Written Japanese (Maekawa et al. 2014), NINJAL
+  licence: NINJAL's paid licence
+  licensed: true
+  how_to_get: >-
+    BCCWJ needs a licence from NINJAL. Unpack its short-unit TSV files (.txt, UTF-8) into that folder.
+    For an open reference corpus instead, list keyaki in negation.datasets.
+
+bccwj-neg:
+  credit: BCCWJ-NEG (松吉 2014)
+  licence: needs a BCCWJ licence
+  licensed: true
+  how_to_get: >-
+    Save BCCWJ-NEG's sentences and cues there as JSON Lines, as docs/negation.md describes.
+    To train on the rule detector's labels instead, set negation.bert.rule_labels.
+
+negation-sheets:
+  credit: your reviewer and annotators
+  licence: yours
+  how_to_get: >-
+    Fill in the sheet of that name in the run's negation/tasks folder, and save it there.
+    With the annotators' sheets, save a copy of the data set's key.jsonl.
 
 misuse-labels:
   credit: your labellers
@@ -68,6 +93,12 @@ sample-reading:
   licence: MIT
   origin: simulated
   folder: resources/samples/reading
+
+sample-negation-sheets:
+  credit: model-written edits, and annotators simulated by resources/samples/make.py
+  licence: MIT
+  origin: simulated
+  folder: resources/samples/negation-sheets
 
 sample-benchmark:
   credit: model-written and model-labelled

@@ -5,7 +5,7 @@ import shutil
 
 import torch
 from tokenizers import Tokenizer, decoders, models, pre_tokenizers, processors
-from transformers import AutoConfig, AutoModelForCausalLM, TokenizersBackend
+from transformers import AutoConfig, AutoModel, AutoModelForCausalLM, TokenizersBackend
 
 SIZES = {"hidden_size": 32, "num_hidden_layers": 2, "num_attention_heads": 4}
 GATED = {"intermediate_size": 64, "num_key_value_heads": 2, "head_dim": 8}
@@ -51,6 +51,28 @@ def save_tiny(folder, architecture, adds="$A", bos="<s>", chat_template=None, **
         tokenizer_object=backend, bos_token=bos, eos_token="</s>", chat_template=chat_template
     ).save_pretrained(folder)
     return save_network(folder, architecture, len(pieces), **changes)
+
+
+def save_bert(folder, slow):
+    """A tiny random BERT that knows single characters. `slow` gives the tokenizer of Tohoku's."""
+    characters = sorted(
+        set(map(chr, [*range(0x21, 0x7F), *range(0x3001, 0x3100)])) | set("雨降車行来見")
+    )
+    pieces = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *characters]
+    pieces += [f"##{character}" for character in characters]
+    folder.mkdir(exist_ok=True)
+    (folder / "vocab.txt").write_text("\n".join(pieces))
+    options = {"tokenizer_class": "BertTokenizer", "do_lower_case": False}
+    if slow:
+        options |= {"tokenizer_class": "BertJapaneseTokenizer", "word_tokenizer_type": "mecab"}
+        options |= {"mecab_kwargs": {"mecab_dic": "unidic_lite"}}
+    (folder / "tokenizer_config.json").write_text(json.dumps(options))
+    sizes = SIZES | {"intermediate_size": 64, "max_position_embeddings": 48}
+    torch.manual_seed(0)
+    AutoModel.from_config(
+        AutoConfig.for_model("bert", vocab_size=len(pieces), **sizes)
+    ).save_pretrained(folder)
+    return folder
 
 
 def save_japanese(folder, data, name):

@@ -1,4 +1,4 @@
-"""Write the demo's treebank, reading tables and misuse sheets. None comes from people."""
+"""Write the demo's treebank, reading tables and filled sheets. None comes from people."""
 
 import csv
 import json
@@ -6,11 +6,23 @@ import math
 import random
 import re
 from collections import Counter
+from dataclasses import replace
 from pathlib import Path
+
+import polars as pl
+import yaml
 
 from rashisa.misuse.corpus import correction_id
 from rashisa.misuse.corrections import derive
 from rashisa.misuse.items import read_carriers
+from rashisa.negation.annotation import allowed_answers, to_annotate
+from rashisa.negation.benchmarks import sentence_batches
+from rashisa.negation.cues import cue_column
+from rashisa.negation.item_files import write_items
+from rashisa.negation.items import draw_items
+from rashisa.negation.review import review_rows
+from rashisa.negation.rules import find_cues
+from rashisa.negation.settings import ANNOTATORS, Benchmark
 
 HERE = Path(__file__).parent
 PEOPLE = ["先生", "学生", "母", "子供", "友人", "店長", "医者", "隣人", "記者", "祖父"]
@@ -134,9 +146,38 @@ def write_misuse() -> None:
     write_csv(HERE / "misuse-answers/answers.csv", answers)
 
 
+def write_negation() -> None:
+    """removals.tsv is model-written and model-labelled. Simulated annotators mostly follow it."""
+    lines = (HERE / "removals.tsv").read_text("utf-8").splitlines()[1:]
+    removals = {sentence: rest for sentence, *rest in (line.split("\t") for line in lines)}
+    config = yaml.safe_load((HERE.parents[1] / "config/demo.yaml").read_bytes())
+    for name, entry in config["negation"]["benchmarks"].items():
+        benchmark, stem = Benchmark(**entry), HERE / "negation-sheets" / name
+        file = HERE / "benchmark" / entry["files"][0]
+        rows = pl.concat(sentence_batches([file], benchmark.texts))
+        rows = rows.with_columns(cue_column([find_cues(text) for text in rows["text"]]))
+        items = [
+            replace(item, edited=removals.get(item.sentence, [None])[0])
+            for item in draw_items({0: file}, benchmark.texts, benchmark.task, rows, seed=0)
+        ]
+        decisions = pl.Series(["keep" if item.edited else None for item in items])
+        review_rows(items).with_columns(decision=decisions).write_csv(f"{stem}-review.csv")
+        mixed = to_annotate([item for item in items if item.edited], 0.2, seed=0)
+        write_items(mixed, Path(f"{stem}-key.jsonl"))
+        allowed = allowed_answers(benchmark.task.type, len(benchmark.task.choices))
+        for number in range(1, ANNOTATORS + 1):
+            answers: list[dict[str, object]] = []
+            for item in mixed:
+                right = removals[item.sentence][1] if item.edited else round(float(item.label[0]))
+                answer = random.choice(allowed) if random.random() < 0.1 else right
+                answers.append({"id": item.id, "answer": answer})
+            write_csv(Path(f"{stem}-annotator{number}.csv"), answers)
+
+
 if __name__ == "__main__":
     random.seed(0)
     trees = (f"( {sentence()} (ID {number}_sample))\n" for number in range(1, SENTENCES + 1))
     (HERE / "treebank/sample.psd").write_text("".join(trees), "utf-8")
     write_reading()
     write_misuse()
+    write_negation()

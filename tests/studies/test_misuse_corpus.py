@@ -161,13 +161,10 @@ def test_a_shard_goes_on_from_its_last_chunk(tmp_path, monkeypatch):
             raise KeyboardInterrupt
         return pl.DataFrame([(float(text), None, None) for text in texts], SCHEMA, orient="row")
 
+    sentences.write_parquet(tmp_path / "in.parquet")
+    files = [tmp_path / "in.parquet", tmp_path, tmp_path / "out.parquet"]
     with pytest.raises(KeyboardInterrupt):
-        classifier.classify_in_chunks(classify, sentences, tmp_path)
-    assert classifier.classify_in_chunks(classify, sentences, tmp_path)["log_odds"].to_list() == [
-        1,
-        2,
-        3,
-        4,
-        5,
-    ]
+        classifier.classify_in_chunks(classify, *files)
+    classifier.classify_in_chunks(classify, *files)
+    assert pl.read_parquet(files[-1])["log_odds"].to_list() == [1, 2, 3, 4, 5]
     assert asked == [["1", "2"], ["3", "4"], ["3", "4"], ["5"]]

@@ -11,8 +11,8 @@ from rashisa.files.documents import read_json_lines
 from rashisa.jobs.code import PACKAGE
 from rashisa.jobs.errors import InputError
 from rashisa.negation import tables
-from rashisa.negation.benchmarks import read_sentences
-from rashisa.negation.detection import detect
+from rashisa.negation.benchmarks import read_sentences, sentence_batches
+from rashisa.negation.cues import cue_column
 from rashisa.negation.rules import find_cues, read_rules
 from rashisa.negation.settings import Benchmark, Texts
 
@@ -56,7 +56,7 @@ def sentences_of(data, name):
     config = yaml.safe_load((ROOT / "config/config.yaml").read_text())
     benchmark = Benchmark(**config["negation"]["benchmarks"][name])
     files = (data / benchmark.source / file for file in benchmark.files)
-    return [sentence for file in files for sentence in read_sentences(file, benchmark.texts)]
+    return [sentence.text for file in files for sentence in read_sentences(file, benchmark.texts)]
 
 
 @pytest.mark.parametrize(
@@ -100,7 +100,7 @@ def test_a_squad_paragraph_counts_once_and_without_its_title(tmp_path):
         ("question", ["何。", "いつ?", "誰"]),
     ]:
         texts = Texts(layout="squad", fields=[field], split_sentences=True)
-        assert list(read_sentences(file, texts)) == expected
+        assert [sentence.text for sentence in read_sentences(file, texts)] == expected
 
 
 def test_a_missing_field_is_named_with_its_line(tmp_path):
@@ -109,17 +109,57 @@ def test_a_missing_field_is_named_with_its_line(tmp_path):
         list(read_sentences(tmp_path / "b.jsonl", Texts(fields=["text"])))
 
 
-def test_the_tables_give_the_counts_worked_out_by_hand():
-    texts = {"a": ["見ない人は来ない。", "雨だ。", "車がない。", "晴れだ。"], "none": ["雨だ。"]}
-    rows = pl.concat(
-        detect(sentences, find_cues).with_columns(
-            detector=pl.lit("rules"), dataset=pl.lit(name), origin=pl.lit("people")
-        )
-        for name, sentences in texts.items()
+def test_a_users_rows_read_the_same_from_each_format(tmp_path):
+    rows = pl.DataFrame(
+        {"text": ["雨だ。\u2028降らない", "NA", ""], "image": ["7-a", "7-b", "8-a"]}
     )
-    assert tables.frequency(rows).select("cues", "negated", "sentences", "share").rows() == [
-        (3, 2, 4, 0.5),
-        (0, 0, 1, 0.0),
+    rows.write_ndjson(tmp_path / "b.jsonl")
+    rows.write_csv(tmp_path / "b.csv")
+    rows.write_parquet(tmp_path / "b.parquet")
+    texts = Texts(document="image", document_pattern="^[0-9]+")
+    for file in tmp_path.iterdir():
+        found = [(sentence.document, sentence.text) for sentence in read_sentences(file, texts)]
+        assert found == [("7", "雨だ。\u2028降らない"), ("7", "NA")]
+
+
+def test_bccwjs_short_units_are_joined_into_sentences(tmp_path):
+    units = [("A", "B", "雨"), ("A", "I", "だ"), ("A", "B", '"晴'), ("B", "B", "雪")]
+    lines = [
+        ["PN", sample, *[""] * 7, start, *[""] * 12, surface, "", ""]
+        for sample, start, surface in units
     ]
-    assert tables.parts_of_speech(rows)["share"].to_list() == [2 / 3, 0, 1 / 3, 0, 0] + [None] * 5
-    assert tables.positions(rows)["share"].to_list() == [2 / 3, 1 / 3, None, None]
+    (tmp_path / "PN.txt").write_text("".join("\t".join(line) + "\r\n" for line in lines))
+    found = read_sentences(tmp_path / "PN.txt", Texts(layout="bccwj"))
+    assert [(s.document, s.text) for s in found] == [("A", "雨だ"), ("A", '"晴'), ("B", "雪")]
+
+
+def documents(folder, sentences):
+    pl.DataFrame(sentences, ["image", "text"], orient="row").write_csv(folder / "b.csv")
+    rows = pl.concat(sentence_batches([folder / "b.csv"], Texts(document="image")))
+    return tables.by_document(
+        rows.with_columns(cue_column(list(map(find_cues, rows["text"])))).lazy()
+    )
+
+
+def test_the_tables_give_the_counts_worked_out_by_hand(tmp_path):
+    counts = documents(
+        tmp_path, [(1, "見ない人は来ない。"), (1, "雨だ。"), (2, "車がない。"), (3, "晴れだ。")]
+    )
+    row = tables.frequency(counts, 0).row(0, named=True)
+    assert [row[name] for name in ["cues", "negated", "sentences", "share"]] == [3, 2, 4, 0.5]
+    assert row["cues_per_1000_morphemes"] == pytest.approx(3000 / 17)
+    assert tables.parts_of_speech(counts, 0)["share"].to_list() == [2 / 3, 0, 1 / 3, 0, 0]
+    assert tables.positions(counts, 0)["share"].to_list() == [2 / 3, 1 / 3]
+    assert (
+        tables.positions(documents(tmp_path, [(1, "雨だ。")]), 0)["share"].to_list() == [None] * 2
+    )
+
+
+def test_repeating_an_images_sentences_does_not_narrow_the_interval(tmp_path):
+    sentences = [(image, "車がない。" if image % 4 else "雨だ。") for image in range(40)]
+    once, tenfold = (tables.frequency(documents(tmp_path, sentences * n), 0) for n in (1, 10))
+    assert (
+        once["share_low"][0]
+        == pytest.approx(tenfold["share_low"][0])
+        == pytest.approx(0.62, abs=0.03)
+    )

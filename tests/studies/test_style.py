@@ -10,7 +10,6 @@ from hypothesis import strategies as st
 from rashisa.jobs.errors import InputError
 from rashisa.style import corpus
 from rashisa.style.features import feature_table, sentence_features
-from rashisa.style.layout import treebank_files
 from rashisa.style.lstm import Lstm, collate
 from rashisa.style.networks import load_network
 from rashisa.style.sampling import sample
@@ -18,6 +17,7 @@ from rashisa.style.settings import Network, Stylometry
 from rashisa.style.stylometry import classify
 from rashisa.style.training import train_network
 from rashisa.style.treebank import Tree, read_trees
+from rashisa.text.treebank_files import treebank_files
 
 
 def parse(folder, text, skipped=None):

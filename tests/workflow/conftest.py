@@ -12,6 +12,7 @@ SMALLEST = {
         "models": ["tiny"],
         "tuning": {"models": []},
     },
+    "negation": {"detectors": ["rules"], "importance": {"models": []}},
     "reading": {"untuned_models": ["tiny"]},
     "style": {"networks": {"lstm": {"epochs": 2}}, "stylometry": {"trees": 5}},
     "survey": {"training": {"steps": 4}, "evaluated_cells": 2},

@@ -60,7 +60,8 @@ def use_public_source(project, url):
     source["files"] = {"pairs.jsonl": hashlib.sha256(BODY).hexdigest()}
     with (project / "resources/sources.yaml").open("a") as file:
         yaml.safe_dump({"public": source}, file)
-    project.configure({"negation": {"benchmarks": {"sample": {"source": "public"}}}})
+    changes = {"benchmarks": {"sample-pairs": {"source": "public"}}, "datasets": ["sample-pairs"]}
+    project.configure({"negation": changes})
 
 
 def test_a_public_file_is_downloaded_once_for_all_runs(fresh):

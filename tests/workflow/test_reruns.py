@@ -70,7 +70,8 @@ def test_a_prompt_reruns_the_jobs_that_read_it(project):
 def test_an_input_replaced_by_an_older_file_of_the_same_size_is_noticed(project):
     project.edit("resources/samples/benchmark/pairs.jsonl", "猫", "犬")
     os.utime(project / "resources/samples/benchmark/pairs.jsonl", (0, 0))
-    assert project.planned() == {"detect_by_rules": 1, "tabulate_cues": 1}
+    after = ["read_benchmark", "detect_by_rules", "count_cues", "tabulate_cues"]
+    assert project.planned() == dict.fromkeys(after, 1)
 
 
 def test_new_weights_in_a_models_folder_are_noticed(project):
@@ -117,7 +118,7 @@ def test_comments_docstrings_and_layout_rerun_nothing(project):
     project.edit(
         "workflow/scripts/misuse/score_sentences.py", "def main(", "def main(  # note\n    "
     )
-    project.edit("workflow/rules/misuse.smk", "    threads: 4", "    # A comment.\n    threads: 3")
+    project.edit("workflow/rules/reading.smk", "    threads: 4", "    # A comment.\n    threads: 3")
     for file in ["test.yaml", "resources/survey/rules.yaml", "src/rashisa/negation/cue_rules.yaml"]:
         project.edit(file, "\n", "\n# A comment.\n")
     assert project.planned() == {}

@@ -1,4 +1,4 @@
-from rashisa.style.layout import treebank_files
+from rashisa.text.treebank_files import treebank_files
 
 STYLE = f"{RESULTS}/style"
 

@@ -70,6 +70,12 @@ class Settings(Section):
         for setting, picked, valid in [
             ("misuse.classifier.candidates", [c.model for c in classifier.candidates], causal),
             ("misuse.classifier.without_labels", [classifier.without_labels.model], causal),
+            (
+                "negation.bert.model",
+                [self.negation.bert.model],
+                [n for n in pretrained if n not in causal],
+            ),
+            ("negation.importance.models", self.negation.importance.models, causal),
             ("misuse.tuning.models", self.misuse.tuning.models, causal),
             ("misuse.models", self.misuse.models, pretrained),
             ("reading.untuned_models", self.reading.untuned_models, causal),

@@ -94,6 +94,11 @@ class Sources:
             return [self.file(name, file) for file in self[name].files]
         return found or [self._wait(name, self._place(name) / "*")]
 
+    def issued(self, name: str, file: str, archive: Path) -> list[str]:
+        """A filled sheet's key: the copy that lies beside it, and every version ever written."""
+        beside, earlier = self.file(name, file), sorted(map(str, archive.glob("*.jsonl")))
+        return earlier if earlier and not Path(beside).exists() else [beside, *earlier]
+
     def api_key(self, endpoint: Endpoint) -> list[str]:
         """An input that makes a job wait while it has neither a key nor cached replies."""
         variable = endpoint.limits.api_key_variable

@@ -14,13 +14,18 @@ from rashisa.app.status import TableStatus
 from rashisa.jobs import code
 
 STUDIES: tuple[str, ...] = get_args(Study)
-DELIVERED = ["tables", "figures", "tasks"]
+DELIVERED = ["tables", "figures", "tasks", "lists"]
 
 
 class Targets:
     def __init__(self, driver: Driver) -> None:
         self.driver, self.graph = driver, driver.graph
         self.statuses = cache(self._statuses)
+        self._asked_for: list[str] = []
+
+    def deliver(self, paths: Iterable[str]) -> None:
+        """Add outputs of a rule with wildcards. Those of other rules are found by their folder."""
+        self._asked_for += map(str, paths)
 
     def retire(self, sheets: Iterable[str], filled: bool) -> None:
         """People's work is paid for, so a sheet that they have filled is never drawn again."""
@@ -47,7 +52,10 @@ class Targets:
 
     def _statuses(self, study: str) -> list[TableStatus]:
         folders = tuple(f"{self.graph.results}/{study}/{kind}/" for kind in DELIVERED)
-        paths = [str(o) for rule in self.graph.rules for o in rule.output if o.startswith(folders)]
+        fixed = [
+            str(o) for rule in self.graph.rules if not rule.has_wildcards() for o in rule.output
+        ]
+        paths = [path for path in fixed + self._asked_for if path.startswith(folders)]
         statuses = [self._status(study, path) for path in paths if path not in self.graph.given]
         for status in statuses if self.driver.workflow.is_main_process else []:
             for message in status.waits_for:

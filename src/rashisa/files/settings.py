@@ -17,6 +17,8 @@ class Source(Section):
     licence: str
     version: str | None = None
     origin: Origin = "people"
+    licensed: bool = False
+    """Its text may go neither to an endpoint nor into a list of sentences."""
     url: str | None = None
     """Where a public source is downloaded from, with `{file}` for each of `files`."""
     files: dict[str, Sha256 | list[Sha256] | None] = Field(default_factory=dict)

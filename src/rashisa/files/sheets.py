@@ -1,5 +1,6 @@
 """Sheets for people to fill in, and reading their choices back."""
 
+import shutil
 from collections.abc import Mapping, Sequence
 from datetime import datetime
 from pathlib import Path
@@ -8,6 +9,7 @@ import polars as pl
 from xlsxwriter import Workbook
 
 from rashisa.files.tables import plain, refuse
+from rashisa.jobs import digests
 
 WIDEST_COLUMN = 70
 # A sheet with today's date inside would differ each time that it is written.
@@ -15,12 +17,16 @@ CREATED = datetime(2025, 1, 1)
 
 
 def write_sheet(
-    rows: pl.DataFrame, path: Path, instructions: str, to_fill: Mapping[str, Sequence[str]]
+    rows: pl.DataFrame,
+    path: Path,
+    instructions: str,
+    to_fill: Mapping[str, Sequence[str]],
+    only_listed: bool = True,
 ) -> None:
     """An .xlsx file in which all text stays text.
 
     `to_fill` names the columns that people fill in, each with its drop-down list if it has one.
-    Those that `rows` lacks are added empty.
+    Those that `rows` lacks are added empty. Without `only_listed`, people may type other values.
     """
     columns = [*rows.columns, *(name for name in to_fill if name not in rows.columns)]
     literal = {"strings_to_formulas": False, "strings_to_urls": False}
@@ -40,11 +46,21 @@ def write_sheet(
             sheet.set_column(at, at, min(WIDEST_COLUMN, 2 * longest + 2))
             if choices := to_fill.get(name):
                 sheet.data_validation(
-                    1, at, len(rows), at, {"validate": "list", "source": list(choices)}
+                    1,
+                    at,
+                    len(rows),
+                    at,
+                    {"validate": "list", "source": list(choices), "show_error": only_listed},
                 )
         notes = book.add_worksheet("instructions")
         notes.set_column(0, 0, 2 * WIDEST_COLUMN)
         notes.write_column(0, 0, instructions.splitlines(), book.add_format({"text_wrap": True}))
+
+
+def keep_issued(key: Path, folder: Path) -> None:
+    """Keep a copy that no re-run deletes, since people may be answering this version by then."""
+    folder.mkdir(parents=True, exist_ok=True)
+    shutil.copyfile(key, folder / f"{digests.of_bytes(key)[:16]}.jsonl")
 
 
 def with_choices(

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import polars as pl
 import torch
 
-from rashisa.jobs.progress import Progress
+from rashisa.files.batches import map_batches
 from rashisa.lm.chat import Answer, ChatClient
 from rashisa.lm.generation import Reply, generate
 from rashisa.lm.language_model import LanguageModel
@@ -63,17 +63,12 @@ def classifier(
         yield through(client, prompt, new_tokens)
 
 
-def classify_in_chunks(classify: Classify, sentences: pl.DataFrame, work: Path) -> pl.DataFrame:
-    chunks, progress = [], Progress("sentences", len(sentences))
-    for number, chunk in enumerate(sentences.iter_slices(SENTENCES_A_CHUNK)):
-        file = work / f"{number}.parquet"
-        if not file.exists():
-            verdicts = chunk.select("id").hstack(classify(chunk["sentence"].to_list()))
-            # Keeping these would turn a server that died into 1,000 failures for good.
-            if (verdicts["failure"] == "no answer").any():
-                raise ConnectionError("The server stopped answering. Its output is in this log.")
-            verdicts.write_parquet(file.with_suffix(".partial"))
-            file.with_suffix(".partial").replace(file)
-        chunks.append(pl.read_parquet(file))
-        progress.advance(len(chunk))
-    return pl.concat([pl.DataFrame(schema={"id": pl.String, **SCHEMA}), *chunks])
+def classify_in_chunks(classify: Classify, sentences: Path, work: Path, verdicts: Path) -> None:
+    def run(chunk: pl.DataFrame) -> pl.DataFrame:
+        found = chunk.select("id").hstack(classify(chunk["sentence"].to_list()))
+        # Keeping these would turn a server that died into 1,000 failures for good.
+        if (found["failure"] == "no answer").any():
+            raise ConnectionError("The server stopped answering. Its output is in this log.")
+        return found
+
+    map_batches(run, sentences, verdicts, work, SENTENCES_A_CHUNK)

@@ -119,6 +119,7 @@ class Recipe(Section):
 
 class Tuning(Section):
     models: list[Name]
+    """Those of them that are in `misuse.models` are tuned."""
     methods: Selection[Method]
     preferences: Name
     """The item set whose people DPO learns from."""
@@ -144,10 +145,13 @@ class Misuse(Section):
     contexts: Selection[ContextKind]
     tuning: Tuning
 
+    @property
+    def tuned_models(self) -> list[str]:
+        return [name for name in self.tuning.models if name in self.models]
+
     @model_validator(mode="after")
-    def _tuning_uses_what_is_scored(self) -> Self:
-        if unscored := [name for name in self.tuning.models if name not in self.models]:
-            raise ValueError(f"tuning.models: '{unscored[0]}' must be in misuse.models too")
-        if self.tuning.preferences not in self.item_sets:
+    def _dpo_has_preferences(self) -> Self:
+        uses_dpo = self.tuned_models and "dpo" in self.tuning.methods
+        if uses_dpo and self.tuning.preferences not in self.item_sets:
             raise ValueError("tuning.preferences must be one of item_sets")
         return self

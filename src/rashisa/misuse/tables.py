@@ -18,7 +18,7 @@ def item_table(items: pl.DataFrame, scores: pl.DataFrame) -> pl.DataFrame:
     return (
         rows.group_by("item_set", "misuse", "correct", *CONDITION, ORIGIN, maintain_order=True)
         .agg(
-            pl.col("q_human").mean(),
+            pl.col("q_human").mean().round(12),
             q=(1 / (1 + (-pl.col("log_odds")).exp())).mean(),
             sentences=pl.len(),
             nested=pl.col("nested").any(),

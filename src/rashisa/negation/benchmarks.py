@@ -1,46 +1,70 @@
-"""The sentences of a benchmark's files."""
+"""The sentences of a data set, in order and with repeats, as the paper counts them."""
 
-import json
 import re
 from collections.abc import Iterator
+from itertools import chain, islice
 from pathlib import Path
-from typing import Any
+from typing import NamedTuple
 
-from rashisa.files.documents import read_json_lines, read_lines
+import polars as pl
+
+from rashisa.files.batches import ROWS
 from rashisa.jobs.errors import InputError
+from rashisa.jobs.progress import logger
+from rashisa.negation.records import Record, read_records
 from rashisa.negation.settings import Texts
+from rashisa.text.morphology import count_morphemes
 
-AFTER_FULL_STOP = re.compile(r"(?<=。)")
-TITLE_MARK = " [SEP] "
-
-
-def _text(row: dict[str, Any], field: str, where: str) -> str:
-    if not isinstance(text := row.get(field), str):
-        cause = "is not text" if field in row else f"is missing; the row has {', '.join(row)}"
-        raise InputError(f"{where}: {field} {cause}")
-    return text
+SENTENCE = re.compile(r"[^。]*。|[^。]+")
+SCHEMA = {"file": pl.Int64, "record": pl.Int64, "field": pl.String, "offset": pl.Int64}
+SCHEMA |= {"document": pl.String, "text": pl.String, "morphemes": pl.Int64}
 
 
-def _json_lines(path: Path, fields: list[str]) -> Iterator[str]:
-    for number, row in read_json_lines(path):
-        yield from (_text(row, field, f"{path}, line {number}") for field in fields)
+class Sentence(NamedTuple):
+    file: int
+    """Its place in the list of files."""
+    record: int
+    field: str
+    offset: int
+    """Where it starts in its field."""
+    document: str
+    text: str
+    morphemes: int
 
 
-def _squad(path: Path, fields: list[str]) -> Iterator[str]:
-    """Each paragraph counts once however many questions it has, and without its title."""
-    try:
-        for article in json.loads("".join(line for _, line in read_lines(path)))["data"]:
-            where = f"{path}, article {article['title']}"
-            for paragraph in article["paragraphs"]:
-                for field in fields:
-                    for row in [paragraph] if field == "context" else paragraph["qas"]:
-                        yield _text(row, field, where).removeprefix(article["title"] + TITLE_MARK)
-    except (json.JSONDecodeError, KeyError, TypeError) as error:
-        raise InputError(f"{path} is not in SQuAD's layout: {error!r}") from None
+def _document(record: Record, texts: Texts) -> str | None:
+    if not texts.document:
+        return record.document
+    found = texts.document_pattern.search(str(record.values[texts.document]))
+    return found[0] if found else None
 
 
-def read_sentences(path: Path, texts: Texts) -> Iterator[str]:
-    """In order and with repeats, as the paper counts them. An empty field gives "" once."""
-    for text in {"jsonl": _json_lines, "squad": _squad}[texts.layout](path, texts.fields):
-        parts = AFTER_FULL_STOP.split(text) if texts.split_sentences else [text]
-        yield from [part for part in parts if part.strip()] or [""]
+def read_sentences(path: Path, texts: Texts, file: int = 0) -> Iterator[Sentence]:
+    columns, empty = list(dict.fromkeys(filter(None, [*texts.fields, texts.document]))), 0
+    for number, record in enumerate(read_records(path, texts.layout, columns)):
+        document = _document(record, texts) or f"{path.name} {file} {number}"
+        for field in texts.fields:
+            if not isinstance(text := record.values[field], str | None):
+                raise InputError(f"{record.where}: {field} is not text")
+            text = text or ""
+            empty += not text.strip()
+            parts = (
+                [(m.start(), m[0]) for m in SENTENCE.finditer(text)]
+                if texts.split_sentences
+                else [(0, text)]
+            )
+            for offset, part in parts:
+                if part.strip():
+                    yield Sentence(
+                        file, number, field, offset, document, part, count_morphemes(part)
+                    )
+    logger.info("Read %s; %d empty fields left out", path, empty)
+
+
+def sentence_batches(files: list[Path], texts: Texts) -> Iterator[pl.DataFrame]:
+    sentences = chain.from_iterable(
+        read_sentences(path, texts, at) for at, path in enumerate(files)
+    )
+    yield pl.DataFrame(schema=SCHEMA)
+    while batch := list(islice(sentences, ROWS)):
+        yield pl.DataFrame(batch, SCHEMA, orient="row")

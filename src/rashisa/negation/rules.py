@@ -6,23 +6,10 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 from itertools import accumulate
 from pathlib import Path
-from typing import NamedTuple
 
 from rashisa.files.documents import read_yaml
+from rashisa.negation.cues import Cue, as_cues
 from rashisa.text.morphology import Morpheme, analyse
-
-CONTENT_WORDS = {"名詞", "形状詞", "副詞", "動詞", "形容詞"}
-# UniDic files よう and そう under 形状詞, but they work as auxiliaries.
-AUXILIARY_STEM = "助動詞語幹"
-
-
-class Cue(NamedTuple):
-    start: int
-    end: int
-    pos: str
-    """UniDic's part of speech: 助動詞, 形容詞, 接頭辞 or 名詞."""
-    final: bool
-    """No content word follows it."""
 
 
 def _slot(slot: str) -> str:
@@ -70,10 +57,6 @@ def _excepted(sentence: str, morphemes: list[Morpheme], rules: Rules) -> Iterato
             yield from range(*found.span())
 
 
-def _is_content_word(morpheme: Morpheme) -> bool:
-    return morpheme.pos[0] in CONTENT_WORDS and morpheme.pos[1] != AUXILIARY_STEM
-
-
 def find_cues(sentence: str, rules: Rules | None = None) -> list[Cue]:
     """The negation cues of one sentence, with offsets into it."""
     rules = rules or _shipped_rules()
@@ -84,9 +67,4 @@ def find_cues(sentence: str, rules: Rules | None = None) -> list[Cue]:
     if not found:
         return []
     excepted = set(_excepted(sentence, morphemes, rules))
-    last_content = max((m.start for m in morphemes if _is_content_word(m)), default=-1)
-    return [
-        Cue(m.start, m.end, m.pos[0], final=m.start >= last_content)
-        for m in found
-        if m.start not in excepted
-    ]
+    return as_cues([m for m in found if m.start not in excepted], morphemes)

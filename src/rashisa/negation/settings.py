@@ -1,36 +1,138 @@
 """The `negation` section of the config."""
 
-from typing import Literal, Self
+import re
+from typing import Annotated, Literal, Self
 
-from pydantic import model_validator
+from pydantic import Field, PositiveFloat, PositiveInt, model_validator
 
-from rashisa.jobs.settings import Name, Section, Selection, nearest
+from rashisa.jobs.settings import Endpoint, Name, Section, Selection, nearest
+
+Detector = Literal["rules", "bert"]
+TaskType = Literal["similarity", "choice", "classification", "span"]
+ANNOTATORS = 3
 
 
 class Texts(Section):
     """Where a file keeps its sentences."""
 
-    layout: Literal["jsonl", "squad"] = "jsonl"
-    fields: Selection[str]
+    layout: Literal["rows", "squad", "treebank", "bccwj"] = "rows"
+    fields: Selection[str] = Field(default_factory=lambda: ["text"])
     """Of each row; for `squad`, `question` or `context`."""
     split_sentences: bool = False
+    document: str | None = None
+    """The field that groups rows, such as an image's captions. Intervals resample groups."""
+    document_pattern: re.Pattern[str] = re.compile(".*")
+    """The part of that field that counts."""
+
+
+class Task(Section):
+    """What the benchmark asks, for the importance of its cues."""
+
+    type: TaskType
+    label: str = "label"
+    choices: list[str] = Field(default_factory=list)
+    """For `choice`, the options' fields, which the label counts from 0. Else the labels."""
+    files: list[str] | None = None
+    """The files whose cues are judged. None is all of them."""
+    most_items: PositiveInt | None = None
+    instructions: str | None = None
+    """For the annotators, in place of those for the task's type."""
+
+    @model_validator(mode="after")
+    def _has_choices(self) -> Self:
+        if self.type in {"choice", "classification"} and len(self.choices) < 2:
+            raise ValueError(f"a task of type {self.type} needs its choices")
+        return self
 
 
 class Benchmark(Section):
     source: Name
-    files: Selection[str]
+    files: Selection[str] | None = None
+    """None is every file of the source that suits the layout."""
     texts: Texts
+    task: Task | None = None
+    shards: PositiveInt = 1
+    licensed: bool = False
+    """Its text may go neither to an endpoint nor into a list of sentences."""
+
+
+class BertTraining(Section):
+    epochs: PositiveFloat
+    batch_sentences: PositiveInt
+    learning_rate: PositiveFloat
+
+
+class RuleLabels(Section):
+    datasets: Selection[Name]
+    sentences: PositiveInt
+
+
+class Bert(Section):
+    model: Name
+    labels: Name | None
+    """The source whose cues.jsonl people labelled."""
+    rule_labels: RuleLabels | None
+    """In place of that: what the rule detector says of these data sets."""
+    folds: Annotated[int, Field(ge=2)]
+    training: BertTraining
+    most_sentences: PositiveInt | None
+    """It reads a random sample of this size from each shard. None reads everything."""
+
+    @model_validator(mode="after")
+    def _has_one_kind_of_labels(self) -> Self:
+        if (self.labels is None) == (self.rule_labels is None):
+            raise ValueError("set one of labels and rule_labels, and the other to null")
+        return self
+
+
+class StandIns(Section):
+    reviewer: str
+    annotators: Annotated[list[str], Field(min_length=ANNOTATORS, max_length=ANNOTATORS)]
+
+
+class Aggregation(Section):
+    """For similarity tasks."""
+
+    variance: Literal["population", "sample"]
+    variance_limit: PositiveFloat
+    smallest_change: PositiveFloat
+
+
+class Importance(Section):
+    datasets: list[Name]
+    detector: Detector
+    sheets: Name
+    endpoint: Endpoint
+    remover: str
+    """The model's name at the endpoint."""
+    temperature: Annotated[float, Field(ge=0, le=2)] | None
+    """None for a model that refuses the parameter."""
+    stand_ins: StandIns | None
+    unedited_share: Annotated[float, Field(ge=0, le=1)]
+    aggregation: Aggregation
+    models: list[Name]
+    """Those that are scored on the contrast set."""
 
 
 class Negation(Section):
     datasets: Selection[Name]
+    detectors: Selection[Detector]
     benchmarks: dict[Name, Benchmark]
+    bert: Bert
+    importance: Importance
 
     @model_validator(mode="after")
-    def _datasets_are_benchmarks(self) -> Self:
-        for name in self.datasets:
+    def _names_are_benchmarks(self) -> Self:
+        learned_from = self.bert.rule_labels.datasets if self.bert.rule_labels else []
+        for name in [*self.datasets, *self.importance.datasets, *learned_from]:
             if name not in self.benchmarks:
+                raise ValueError(f"'{name}' is not in benchmarks. {nearest(name, self.benchmarks)}")
+        for name in self.importance.datasets:
+            benchmark = self.benchmarks[name]
+            if not benchmark.task or benchmark.texts.layout not in {"rows", "squad"}:
+                raise ValueError(f"importance.datasets: {name} has no task")
+            if unknown := set(benchmark.task.files or []) - set(benchmark.files or []):
                 raise ValueError(
-                    f"datasets: '{name}' is not in benchmarks. {nearest(name, self.benchmarks)}"
+                    f"benchmarks.{name}.task.files: {min(unknown)} is not among its files"
                 )
         return self

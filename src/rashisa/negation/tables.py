@@ -1,39 +1,58 @@
-"""Tables 1 to 3 of the paper, from one row per sentence."""
+"""Tables 1 to 3 of the paper."""
 
 import polars as pl
 
-from rashisa.report.tables import ORIGIN
+from rashisa.negation.ratios import ratio_columns
 
-KEY = ["detector", "dataset", ORIGIN]
-PARTS_OF_SPEECH = ["助動詞", "接頭辞", "形容詞", "名詞", "その他"]
-POSITIONS = ["final", "medial"]
+PARTS_OF_SPEECH = ["助動詞", "接頭辞", "形容詞", "名詞"]
+OTHER = "その他"
 
 
-def frequency(sentences: pl.DataFrame) -> pl.DataFrame:
-    cues = pl.col("cues").list.len()
-    return sentences.group_by(KEY, maintain_order=True).agg(
-        cues=cues.sum(), negated=(cues > 0).sum(), sentences=pl.len(), share=(cues > 0).mean()
+def by_document(sentences: pl.LazyFrame) -> pl.DataFrame:
+    """Every count that the tables need. Memory grows with documents, not with sentences."""
+
+    def count(condition: pl.Expr) -> pl.Expr:
+        return pl.col("cues").list.eval(condition).list.sum()
+
+    pos, final = (pl.element().struct.field(name) for name in ("pos", "final"))
+    counts = sentences.select(
+        "document",
+        "morphemes",
+        sentences=pl.lit(1),
+        cues=pl.col("cues").list.len(),
+        negated=pl.col("cues").list.len() > 0,
+        final=count(final),
+        medial=count(~final),
+        **{name: count(pos == name) for name in PARTS_OF_SPEECH},
+        **{OTHER: count(~pos.is_in(PARTS_OF_SPEECH))},
     )
+    totals = counts.group_by("document").agg(pl.all().cast(pl.Int64).sum())
+    return totals.collect(engine="streaming").sort("document")
 
 
-def _shares(sentences: pl.DataFrame, name: str, value: pl.Expr, values: list[str]) -> pl.DataFrame:
-    """Every value gets a row. A data set with no cue has no shares."""
-    cues = sentences.filter(pl.col("cues").list.len() > 0).explode("cues").unnest("cues")
-    counts = cues.group_by(*KEY, value.alias(name)).agg(cues=pl.len())
-    datasets = sentences.select(KEY).unique(maintain_order=True)
-    grid = datasets.join(pl.DataFrame({name: values}), how="cross", maintain_order="left_right")
-    table = grid.join(counts, [*KEY, name], "left", maintain_order="left").fill_null(0)
-    return table.with_columns(
-        share=(pl.col("cues") / pl.col("cues").sum().over(KEY)).fill_nan(None)
+def frequency(documents: pl.DataFrame, seed: int) -> pl.DataFrame:
+    totals = documents.select(pl.sum("cues", "negated", "sentences"), documents=pl.len())
+    rates = ratio_columns("share", documents["negated"], documents["sentences"], seed)
+    rates |= ratio_columns(
+        "cues_per_1000_morphemes", 1000 * documents["cues"], documents["morphemes"], seed
     )
+    return totals.hstack(pl.DataFrame([rates], dict.fromkeys(rates, pl.Float64)))
 
 
-def parts_of_speech(sentences: pl.DataFrame) -> pl.DataFrame:
-    named = pl.col("pos").is_in(PARTS_OF_SPEECH)
-    value = pl.when(named).then("pos").otherwise(pl.lit(PARTS_OF_SPEECH[-1]))
-    return _shares(sentences, "pos", value, PARTS_OF_SPEECH)
+def _shares(documents: pl.DataFrame, name: str, values: list[str], seed: int) -> pl.DataFrame:
+    """A data set with no cue has no shares."""
+    negated = documents.filter(pl.col("cues") > 0)
+    rows = [
+        {name: value, "cues": negated[value].sum()}
+        | ratio_columns("share", negated[value], negated["cues"], seed)
+        for value in values
+    ]
+    return pl.DataFrame(rows).cast(dict.fromkeys(["share", "share_low", "share_high"], pl.Float64))
 
 
-def positions(sentences: pl.DataFrame) -> pl.DataFrame:
-    value = pl.when("final").then(pl.lit("final")).otherwise(pl.lit("medial"))
-    return _shares(sentences, "position", value, POSITIONS)
+def parts_of_speech(documents: pl.DataFrame, seed: int) -> pl.DataFrame:
+    return _shares(documents, "pos", [*PARTS_OF_SPEECH, OTHER], seed)
+
+
+def positions(documents: pl.DataFrame, seed: int) -> pl.DataFrame:
+    return _shares(documents, "position", ["final", "medial"], seed)

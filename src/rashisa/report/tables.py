@@ -13,6 +13,12 @@ def with_origin(table: pl.DataFrame, origin: str) -> pl.DataFrame:
     return table.with_columns(pl.lit(origin).alias(ORIGIN))
 
 
+def stacked(files: list[Path], key: str) -> pl.DataFrame:
+    """The rows of several Parquet files, each led by its file's name."""
+    parts = (pl.read_parquet(file).select(pl.lit(file.stem).alias(key), pl.all()) for file in files)
+    return pl.concat(parts, how="vertical_relaxed")
+
+
 def write_table(table: pl.DataFrame, path: Path) -> None:
     """Tidy and unrounded. Text that a spreadsheet would run as a formula gets a leading quote."""
     if ORIGIN not in table.columns:

@@ -9,7 +9,7 @@ from tokenizers import Tokenizer, decoders, models, pre_tokenizers, trainers
 
 from rashisa.jobs.errors import InputError
 from rashisa.jobs.progress import logger
-from rashisa.style.treebank import read_trees
+from rashisa.text.treebank import read_trees
 
 BOUNDARY = "<s>"
 """Piece 0, which starts and ends every sentence."""

@@ -49,3 +49,8 @@ def analyse(text: str) -> list[Morpheme]:
             lemma, pos = _features(node.feature_raw)
             morphemes.append(Morpheme(surface, start, end, lemma or surface, pos))
     return morphemes
+
+
+def count_morphemes(text: str) -> int:
+    """`len(analyse(text))`, several times as fast."""
+    return sum(len(_tagger()(piece)) for piece in PIECE.findall(text))

@@ -16,7 +16,7 @@ def all_scores(_wildcards):
     untuned = [f"{MISUSE}/scores/{model}.parquet" for model in settings.misuse.models]
     tuned = [
         f"{MISUSE}/tuned_scores/{model}@{variant}.parquet"
-        for model in tuning.models
+        for model in settings.misuse.tuned_models
         for variant in variants.of(tuning, models[model].dtype)
     ]
     return available(untuned + tuned)

@@ -3,13 +3,6 @@ labels, answers = settings.misuse.labels, settings.misuse.answers
 ISSUED = Path(f"{MISUSE}/tasks/issued")
 
 
-def issued_questions(_wildcards):
-    """The copy that lies beside the answers, and every version that was ever written."""
-    beside = sources.file(answers.source, "questions.jsonl")
-    earlier = sorted(ISSUED.glob("*.jsonl"))
-    return earlier if earlier and not Path(beside).exists() else [beside, *earlier]
-
-
 rule write_development_sheet:
     input:
         corrections=rules.read_corrections.output.corrections,
@@ -99,7 +92,7 @@ rule write_questionnaire:
 rule count_answers:
     input:
         sheet=lambda w: sources.table(answers.source, "answers", ".xlsx"),
-        questions=issued_questions,
+        questions=lambda w: sources.issued(answers.source, "questions.jsonl", ISSUED),
     output:
         surveyed=f"{MISUSE}/surveyed.parquet",
         table=f"{MISUSE}/tables/respondents.csv",

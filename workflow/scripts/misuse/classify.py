@@ -1,8 +1,6 @@
 import json
 from pathlib import Path
 
-import polars as pl
-
 from rashisa.misuse.classifier import classifier, classify_in_chunks
 from rashisa.misuse.prompts import Prompt
 from rashisa.misuse.settings import Server
@@ -20,4 +18,4 @@ def main(
 ) -> None:
     asked = Prompt(**json.loads(prompt.read_bytes()))
     with classifier(model, asked, new_tokens, server, replies=unkeyed) as classify:
-        classify_in_chunks(classify, pl.read_parquet(sentences), work).write_parquet(verdicts)
+        classify_in_chunks(classify, sentences, work, verdicts)

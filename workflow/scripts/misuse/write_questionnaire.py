@@ -1,10 +1,8 @@
-import shutil
 from pathlib import Path
 
 import polars as pl
 
-from rashisa.files.sheets import write_sheet
-from rashisa.jobs import digests
+from rashisa.files.sheets import keep_issued, write_sheet
 from rashisa.misuse.questionnaire import HOW_TO_FILL, draw_questions, plain_forms, yahoo_upload
 from rashisa.misuse.settings import Questionnaire
 
@@ -25,6 +23,4 @@ def main(
         plain_forms(drawn, questionnaire, seed), sheet, HOW_TO_FILL, {"answer": [], "seconds": []}
     )
     yahoo_upload(drawn).write_csv(upload, separator="\t", quote_style="never")
-    # Not an output, which a re-run would delete: people may be answering this version by then.
-    issued.mkdir(exist_ok=True)
-    shutil.copyfile(questions, issued / f"{digests.of_bytes(questions)[:16]}.jsonl")
+    keep_issued(questions, issued)

@@ -1,0 +1,43 @@
+"""A negation cue, whichever detector found it."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+import polars as pl
+
+from rashisa.text.morphology import Morpheme
+
+CUES = pl.List(
+    pl.Struct({"start": pl.Int64, "end": pl.Int64, "pos": pl.String, "final": pl.Boolean})
+)
+CONTENT_WORDS = {"名詞", "形状詞", "副詞", "動詞", "形容詞"}
+# UniDic files よう and そう under 形状詞, but they work as auxiliaries.
+AUXILIARY_STEM = "助動詞語幹"
+
+
+class Cue(NamedTuple):
+    start: int
+    end: int
+    pos: str
+    """UniDic's first level, such as 助動詞."""
+    final: bool
+    """No content word follows it."""
+
+
+def _is_content_word(morpheme: Morpheme) -> bool:
+    return morpheme.pos[0] in CONTENT_WORDS and morpheme.pos[1] != AUXILIARY_STEM
+
+
+def as_cues(found: Sequence[Morpheme], sentence: Sequence[Morpheme]) -> list[Cue]:
+    last_content = max((m.start for m in sentence if _is_content_word(m)), default=-1)
+    return [Cue(m.start, m.end, m.pos[0], final=m.start >= last_content) for m in found]
+
+
+def cue_column(cues: Sequence[list[Cue]]) -> pl.Series:
+    return pl.Series("cues", [[cue._asdict() for cue in each] for each in cues], CUES)
+
+
+def in_braces(text: str, cues: Sequence[Mapping[str, int]]) -> str:
+    for cue in reversed(cues):
+        text = f"{text[: cue['start']]}{{{text[cue['start'] : cue['end']]}}}{text[cue['end'] :]}"
+    return text

@@ -1,0 +1,85 @@
+"""Whether removing a cue changes the label: Table 7 of the paper."""
+
+from collections import Counter
+from itertools import combinations
+from typing import Any, NamedTuple
+
+import numpy as np
+from statsmodels.stats.inter_rater import aggregate_raters, fleiss_kappa
+
+from rashisa.files.tables import plain
+from rashisa.negation.annotation import UNSURE, Answer
+from rashisa.negation.items import Item
+from rashisa.negation.settings import Aggregation, TaskType
+from rashisa.stats.shares import share_columns
+
+MAJORITY = 2
+DIGITS = 9  # so that 3.2 - 2.2 counts as 1
+
+
+class Verdict(NamedTuple):
+    item: Item
+    label: list[str]
+    changed: bool
+
+
+def judge(
+    item: Item, answers: list[Answer], task_type: TaskType, settings: Aggregation
+) -> Verdict | None:
+    """None where the annotators do not agree on a label."""
+    if task_type == "similarity":
+        scores = [int(score) for (score,) in answers]
+        variance = np.var(scores, ddof=int(settings.variance == "sample"))
+        if round(variance, DIGITS) >= settings.variance_limit:
+            return None
+        mean = float(np.mean(scores))
+        change = round(abs(mean - float(item.label[0])), DIGITS)
+        return Verdict(item, [str(mean)], change >= settings.smallest_change)
+    votes = Counter(part for answer in answers for part in answer)
+    label = {part for part, count in votes.items() if count >= MAJORITY} - {UNSURE}
+    if not label:
+        return None
+    return Verdict(item, sorted(label), not label <= set(map(plain, item.label)))
+
+
+def _agreement(answers: list[list[Answer]]) -> dict[str, float | None]:
+    if not answers:
+        return {"pairwise_agreement": None, "kappa": None}
+    same = [one == other for row in answers for one, other in combinations(row, 2)]
+    table, categories = aggregate_raters([[",".join(sorted(a)) for a in row] for row in answers])
+    kappa = float(fleiss_kappa(table)) if len(categories) > 1 else None
+    return {"pairwise_agreement": float(np.mean(same)), "kappa": kappa}
+
+
+def aggregate(
+    items: dict[str, Item],
+    sheets: list[dict[str, Answer | None]],
+    task_type: TaskType,
+    settings: Aggregation,
+) -> tuple[list[Verdict], dict[str, Any]]:
+    """The verdict on each edited item that has one, and the table's row."""
+    ids = sorted({id_ for sheet in sheets for id_ in sheet})
+    given = {id_: [answer for sheet in sheets if (answer := sheet.get(id_))] for id_ in ids}
+    whole = {id_: answers for id_, answers in given.items() if len(answers) == len(sheets)}
+    verdicts = [
+        v
+        for id_, answers in whole.items()
+        if (v := judge(items[id_], answers, task_type, settings))
+    ]
+    edited = [verdict for verdict in verdicts if verdict.item.edited]
+    controls = [verdict for verdict in verdicts if not verdict.item.edited]
+    asked, answered = ([id_ for id_ in some if items[id_].edited] for some in (ids, whole))
+    row = (
+        {"n": len(edited)}
+        | share_columns("important", sum(verdict.changed for verdict in edited), len(edited))
+        | {
+            "dropped_no_agreement": len(answered) - len(edited),
+            "unanswered": len(asked) - len(answered),
+        }
+        | _agreement([whole[id_] for id_ in answered])
+        | {"unedited_n": len(controls)}
+        | share_columns(
+            "unedited_changed", sum(verdict.changed for verdict in controls), len(controls)
+        )
+    )
+    return edited, row

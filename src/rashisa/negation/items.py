@@ -1,0 +1,113 @@
+"""One item for each cue of a benchmark, with the question that holds it and its label."""
+
+import json
+import unicodedata
+from dataclasses import asdict, dataclass, replace
+from hashlib import sha256
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from rashisa.jobs.errors import InputError
+from rashisa.negation.cues import in_braces
+from rashisa.negation.records import Record, read_records
+from rashisa.negation.settings import Task, Texts
+
+
+@dataclass(frozen=True)
+class Item:
+    texts: list[tuple[str, str]]
+    """Each field that an annotator reads, with its text."""
+    options: list[str]
+    label: list[str]
+    """The right answers as an annotator would write them. Options count from 1."""
+    field: str
+    offset: int
+    sentence: str
+    cue: tuple[int, int]
+    edited: str | None = None
+    """The sentence without that cue."""
+
+    @property
+    def id(self) -> str:
+        return "n" + sha256(self.to_json().encode()).hexdigest()[:15]
+
+    @property
+    def marked(self) -> str:
+        return in_braces(self.sentence, [dict(zip(["start", "end"], self.cue, strict=True))])
+
+    @property
+    def original(self) -> "Item":
+        return replace(self, edited=None)
+
+    @property
+    def shown(self) -> dict[str, str]:
+        """The texts, with the edit if there is one."""
+        texts = dict(self.texts)
+        if self.edited is not None:
+            whole = texts[self.field]
+            texts[self.field] = (
+                whole[: self.offset] + self.edited + whole[self.offset + len(self.sentence) :]
+            )
+        return texts
+
+    @property
+    def question(self) -> str:
+        """All that an annotator or a model is shown."""
+        lines = [f"{name}: {text}" for name, text in self.shown.items()]
+        return "\n".join([*lines, *(f"{n}. {text}" for n, text in enumerate(self.options, 1))])
+
+    def to_json(self) -> str:
+        return json.dumps(asdict(self), ensure_ascii=False)
+
+
+def _label(record: Record, task: Task) -> list[str]:
+    value: Any = record.values[task.label]
+    if task.type == "span":
+        return list(map(str, value)) if isinstance(value, list) else [str(value)]
+    text = unicodedata.normalize("NFKC", str(value)).strip()
+    try:
+        if task.type == "similarity" and np.isfinite(float(text)):
+            return [text]
+        if task.type == "choice" and float(text) in range(len(task.choices)):
+            return [str(int(float(text)) + 1)]
+        if task.type == "classification":
+            return [str([c.casefold() for c in task.choices].index(text.casefold()) + 1)]
+    except ValueError:
+        pass
+    raise InputError(
+        f"{record.where}: {task.label} is '{value}', which is no label of a {task.type} task"
+    )
+
+
+def draw_items(
+    files: dict[int, Path], texts: Texts, task: Task, detected: pl.DataFrame, seed: int
+) -> list[Item]:
+    """`files` are by their place in the benchmark's list. A repeated question counts once."""
+    option_fields = task.choices if task.type == "choice" else []
+    shown = ["context", "question"] if texts.layout == "squad" else texts.fields
+    columns = list(dict.fromkeys([*texts.fields, task.label, *option_fields]))
+    items: dict[str, Item] = {}
+    for place, path in files.items():
+        negated = detected.filter(pl.col("cues").list.len() > 0, file=place).rows_by_key(
+            "record", named=True
+        )
+        for number, record in enumerate(read_records(path, texts.layout, columns)):
+            for row in negated.get(number, []):
+                for cue in row["cues"]:
+                    item = Item(
+                        texts=[(name, record.values[name] or "") for name in shown],
+                        options=[str(record.values[name]) for name in option_fields]
+                        or task.choices,
+                        label=_label(record, task),
+                        field=row["field"],
+                        offset=row["offset"],
+                        sentence=row["text"],
+                        cue=(cue["start"], cue["end"]),
+                    )
+                    items[item.id] = item
+    everything = list(items.values())
+    chosen = np.random.default_rng(seed).permutation(len(everything))[: task.most_items]
+    return [everything[at] for at in sorted(chosen)]

@@ -1,0 +1,50 @@
+"""Sentences with known cues, for training and testing a detector."""
+
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+
+from rashisa.files.documents import read_json_lines
+from rashisa.jobs.errors import InputError
+
+SPANS = pl.List(pl.Struct({"start": pl.Int64, "end": pl.Int64}))
+SCHEMA = pl.Schema({"document": pl.String, "text": pl.String, "cues": SPANS})
+
+
+def read_labelled(path: Path) -> pl.DataFrame:
+    """JSON Lines of `text` and `cues`, each with `start` and `end`, and optionally `document`."""
+    rows = []
+    for number, row in read_json_lines(path):
+        try:
+            spans = [{"start": cue["start"], "end": cue["end"]} for cue in row["cues"]]
+            valid = all(0 <= span["start"] < span["end"] <= len(row["text"]) for span in spans)
+            valid = valid and bool(row["text"].strip())
+        except (KeyError, TypeError, AttributeError):
+            valid = False
+        if not valid:
+            raise InputError(
+                f"{path}, line {number}: give text, and cues whose start and end lie in it"
+            )
+        rows.append((str(row.get("document", f"line {number}")), row["text"], spans))
+    return pl.DataFrame(rows, SCHEMA, orient="row")
+
+
+def from_rules(detected: pl.DataFrame, count: int, seed: int) -> pl.DataFrame:
+    """Half negated where there are enough, since a natural sample would hold few cues."""
+    distinct = detected.unique("text", keep="first", maintain_order=True)
+    shuffled = distinct[np.random.default_rng(seed).permutation(len(distinct))]
+    has_cue = pl.col("cues").list.len() > 0
+    negated = shuffled.filter(has_cue).head(count // 2)
+    rows = pl.concat([negated, shuffled.filter(~has_cue).head(count - len(negated))])
+    spans = pl.element().struct.field("start", "end")
+    return rows.select("document", "text", pl.col("cues").list.eval(pl.struct(spans)))
+
+
+def with_folds(labelled: pl.DataFrame, folds: int, seed: int) -> pl.DataFrame:
+    """A document's sentences share a fold."""
+    documents = labelled.select("document").unique().sort("document")
+    if len(documents) < folds:
+        raise InputError(f"{len(documents)} labelled documents are too few for {folds} folds.")
+    numbers = np.random.default_rng(seed).permutation(len(documents)) % folds
+    return labelled.join(documents.with_columns(fold=numbers), "document", maintain_order="left")

@@ -1,0 +1,100 @@
+"""A data set's files as records, whatever their layout."""
+
+import json
+import zlib
+from collections.abc import Iterator
+from itertools import groupby
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import polars as pl
+
+from rashisa.files.documents import read_json_lines, read_lines
+from rashisa.files.suffixes import TABLES
+from rashisa.files.tables import ROW, read_table
+from rashisa.jobs.errors import InputError
+from rashisa.text.treebank import read_trees
+
+TITLE_MARK = " [SEP] "
+BCCWJ_COLUMNS, SAMPLE_ID, SENTENCE_START, SURFACE = 25, 1, 9, 22
+
+
+class Record(NamedTuple):
+    where: str
+    """The file and the row, for messages."""
+    values: dict[str, Any]
+    document: str | None = None
+    """Where the layout itself says what belongs together."""
+
+
+def _rows(path: Path, columns: list[str]) -> Iterator[Record]:
+    if path.name.lower().endswith(TABLES):
+        table = read_table(path, dict.fromkeys(columns, pl.String), may_be_blank=columns)
+        for row in table.fill_null("").iter_rows(named=True):
+            yield Record(f"{path}, row {row[ROW]}", row)
+    elif path.suffix.lower() == ".parquet":
+        try:
+            table = pl.read_parquet(path, columns=columns, glob=False)
+        except pl.exceptions.PolarsError as error:
+            raise InputError(f"{path}: {str(error).splitlines()[0]}") from None
+        for number, row in enumerate(table.iter_rows(named=True), 1):
+            yield Record(f"{path}, row {number}", row)
+    else:
+        yield from (Record(f"{path}, line {n}", row) for n, row in read_json_lines(path))
+
+
+def _squad(path: Path, columns: list[str]) -> Iterator[Record]:
+    """One record a question. Where contexts are counted, one a paragraph, with any one question."""
+    try:
+        for article in json.loads("".join(line for _, line in read_lines(path)))["data"]:
+            title = article["title"]
+            for paragraph in article["paragraphs"]:
+                context = paragraph["context"].removeprefix(title + TITLE_MARK)
+                questions = paragraph["qas"]
+                if "context" in columns:
+                    at = zlib.crc32(context.encode()) % max(1, len(questions))
+                    questions = questions[at : at + 1] or [{"question": ""}]
+                for question in questions:
+                    answers = [answer["text"] for answer in question.get("answers", [])]
+                    values = {
+                        "context": context,
+                        "question": question["question"],
+                        "label": answers,
+                    }
+                    yield Record(f"{path}, article {title}", values, title)
+    except (json.JSONDecodeError, KeyError, TypeError) as error:
+        raise InputError(f"{path} is not in SQuAD's layout: {error!r}") from None
+
+
+def _treebank(path: Path, _columns: list[str]) -> Iterator[Record]:
+    for tree in read_trees(path):
+        yield Record(str(path), {"text": "".join(tree.words)}, path.stem)
+
+
+def _bccwj(path: Path, _columns: list[str]) -> Iterator[Record]:
+    """The short-unit TSV: one morpheme a line, and no header."""
+
+    def morphemes() -> Iterator[tuple[int, str, str]]:
+        sentence = 0
+        for number, line in read_lines(path):
+            if line.strip():
+                if len(cells := line.rstrip("\r\n").split("\t")) != BCCWJ_COLUMNS:
+                    cause = f"{len(cells)} columns, where BCCWJ's short units have {BCCWJ_COLUMNS}"
+                    raise InputError(f"{path}, line {number}: {cause}")
+                sentence += cells[SENTENCE_START] == "B"
+                yield sentence, cells[SAMPLE_ID], cells[SURFACE]
+
+    for (_, sample), words in groupby(morphemes(), key=lambda morpheme: morpheme[:2]):
+        yield Record(str(path), {"text": "".join(word[2] for word in words)}, sample)
+
+
+READERS = {"rows": _rows, "squad": _squad, "treebank": _treebank, "bccwj": _bccwj}
+
+
+def read_records(path: Path, layout: str, columns: list[str]) -> Iterator[Record]:
+    """Each record has every one of `columns`."""
+    for record in READERS[layout](path, columns):
+        if missing := [name for name in columns if name not in record.values]:
+            has = ", ".join(record.values)
+            raise InputError(f"{record.where}: {missing[0]} is missing; the row has {has}")
+        yield record

@@ -1,0 +1,104 @@
+"""Trees of NPCMJ, Kainoki and Keyaki, cleaned of all that is not text or phrase structure."""
+
+import os
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from rashisa.files.documents import read_lines
+from rashisa.jobs.errors import InputError
+from rashisa.text.treebank_files import treebank_files
+
+TOKEN = re.compile(r"[()]|[^() \t\r\n]+")
+LABEL_END = re.compile(r"[;{-]")
+READING = re.compile(r"(?<=.)（[ぁ-ゖァ-ヺーゝゞ]+）")
+NOT_TEXT = {"COMMENT", "CODE"}
+MASK = "⛔"
+
+
+@dataclass(frozen=True)
+class Tree:
+    """A phrase. Part-of-speech tags are not kept, so its children are phrases and words."""
+
+    label: str
+    children: list["Tree | str"]
+
+    @property
+    def words(self) -> list[str]:
+        words: list[str] = []
+        pending: list[Tree | str] = [self]
+        while pending:
+            if isinstance(node := pending.pop(), str):
+                words.append(node)
+            else:
+                pending += reversed(node.children)
+        return words
+
+
+@dataclass
+class _Bracket:
+    line: int
+    label: str | None = None
+    children: list[Tree | str] = field(default_factory=list)
+    holds_brackets: bool = False
+
+    def closed(self) -> list[Tree | str]:
+        """What it adds to its parent: nothing, a tag's word, or a phrase."""
+        if self.label == "ID" or not self.children:
+            return []
+        if not self.holds_brackets or self.label is None:
+            return self.children
+        kept_whole = self.label.startswith("multi-sentence")
+        label = "multi-sentence" if kept_whole else LABEL_END.split(self.label)[0]
+        return [Tree(label or self.label, self.children)]
+
+
+def _root(parts: list[Tree | str]) -> Tree:
+    """Strays beside the first phrase join it."""
+    first, *rest = parts
+    if isinstance(first, Tree):
+        return Tree(first.label, first.children + rest)
+    return Tree("FRAG", parts)
+
+
+def _read_file(path: Path, skipped: Counter[str]) -> Iterator[Tree]:
+    stack: list[_Bracket] = []
+    reason = None
+    for number, line in read_lines(path):
+        for token in TOKEN.findall(line):
+            if token == "(":
+                if stack:
+                    # Only a tree's outer bracket has no label, so the tree before never ended.
+                    if stack[-1].label is None and len(stack) > 1:
+                        raise InputError(f"{path}, line {stack[0].line}: a bracket is never closed")
+                    stack[-1].holds_brackets = True
+                stack.append(_Bracket(number))
+            elif not stack:
+                raise InputError(f"{path}, line {number}: '{token[:20]}' stands outside any tree")
+            elif token == ")":
+                parts = stack.pop().closed()
+                if stack:
+                    stack[-1].children += parts
+                elif reason or not parts:
+                    skipped[reason or "no word"] += 1
+                    reason = None
+                else:
+                    yield _root(parts)
+            elif stack[-1].label is None and not stack[-1].holds_brackets:
+                stack[-1].label = token
+                reason = "comment or code" if LABEL_END.split(token)[0] in NOT_TEXT else reason
+            elif MASK in token:
+                reason = "masked"
+            elif not token.startswith("*"):
+                stack[-1].children.append(READING.sub("", token))
+    if stack:
+        raise InputError(f"{path}, line {stack[0].line}: a bracket is never closed")
+
+
+def read_trees(path: str | os.PathLike[str], skipped: Counter[str] | None = None) -> Iterator[Tree]:
+    """The trees of a file or a folder. `skipped` counts those left out, by reason."""
+    path, skipped = Path(path), Counter() if skipped is None else skipped
+    for file in treebank_files(path) if path.is_dir() else [path]:
+        yield from _read_file(file, skipped)

@@ -1,0 +1,242 @@
+# Find the cues, and count them.
+from rashisa.jobs.code import PACKAGE
+
+bert, detectors = settings.negation.bert, settings.negation.detectors
+bert_model = models[bert.model]
+SHARD = "{dataset}/{shard}"
+CUE_RULES = PACKAGE / "negation/cue_rules.yaml"
+TAUGHT_BY = bert.rule_labels.datasets if bert.rule_labels else []
+
+
+def shards_of(kind, datasets):
+    return [shard for dataset in datasets for shard in corpora.shards(kind, dataset)]
+
+
+def bert_labels_origin(_wildcards):
+    return "the rule detector's labels" if TAUGHT_BY else sources.origin(bert.labels)
+
+
+def counts_origin(wildcards):
+    origin = corpora.origin(wildcards.dataset)
+    if wildcards.detector == "rules":
+        return origin
+    return f"{origin}; detector trained on {bert_labels_origin(wildcards)}"
+
+
+wildcard_constraints:
+    shard=r"\d+",
+    detector="rules|bert",
+
+
+rule read_benchmark:
+    input:
+        files=corpora.shard_files,
+    output:
+        sentences=f"{NEGATION}/sentences/{SHARD}.parquet",
+    log:
+        f"{NEGATION}/logs/read_benchmark/{SHARD}.log",
+    localrule: True
+    threads: 1
+    resources:
+        mem_mb=2000,
+        runtime=120,
+        gpu=0,
+    params:
+        texts=lambda w: corpora.benchmarks[w.dataset].texts,
+    shell:
+        CHEAP
+
+
+rule detect_by_rules:
+    input:
+        sentences=rules.read_benchmark.output.sentences,
+        rules=CUE_RULES,
+    output:
+        cues=f"{NEGATION}/rules/{SHARD}.parquet",
+    log:
+        f"{NEGATION}/logs/detect_by_rules/{SHARD}.log",
+    localrule: True
+    threads: 1
+    resources:
+        mem_mb=2000,
+        runtime=60,
+        gpu=0,
+    shell:
+        CHEAP
+
+
+rule gather_labels:
+    input:
+        labelled=lambda w: [sources.file(bert.labels, "cues.jsonl")] if bert.labels else [],
+        sentences=lambda w: shards_of("sentences", TAUGHT_BY),
+        cues=lambda w: shards_of("rules", TAUGHT_BY),
+    output:
+        labels=f"{NEGATION}/labels.parquet",
+    log:
+        f"{NEGATION}/logs/gather_labels.log",
+    localrule: True
+    threads: 1
+    resources:
+        mem_mb=4000,
+        runtime=10,
+        gpu=0,
+    params:
+        how_many=bert.rule_labels.sentences if TAUGHT_BY else None,
+        folds=bert.folds,
+        seed=settings.seed,
+    shell:
+        CHEAP
+
+
+rule validate_bert:
+    input:
+        labels=rules.gather_labels.output.labels,
+        model=lambda w: models.pinned(bert.model),
+    output:
+        predictions=f"{NEGATION}/folds/{{fold}}.parquet",
+    log:
+        f"{NEGATION}/logs/validate_bert/{{fold}}.log",
+    threads: 4
+    resources:
+        mem_mb=bert_model.memory_gb * 1024,
+        runtime=60,
+        gpu=1,
+    params:
+        fold="{fold}",
+        training=bert.training,
+        seed=settings.seed,
+    shell:
+        COSTLY
+
+
+rule train_bert:
+    input:
+        labels=rules.gather_labels.output.labels,
+        model=lambda w: models.pinned(bert.model),
+    output:
+        folder=directory(f"{NEGATION}/detector"),
+    log:
+        f"{NEGATION}/logs/train_bert.log",
+    threads: 4
+    resources:
+        mem_mb=bert_model.memory_gb * 1024,
+        runtime=60,
+        gpu=1,
+    params:
+        training=bert.training,
+        seed=settings.seed,
+    shell:
+        COSTLY
+
+
+rule detect_by_bert:
+    input:
+        sentences=rules.read_benchmark.output.sentences,
+        detector=rules.train_bert.output.folder,
+    output:
+        cues=f"{NEGATION}/bert/{SHARD}.parquet",
+    log:
+        f"{NEGATION}/logs/detect_by_bert/{SHARD}.log",
+    threads: 4
+    resources:
+        mem_mb=bert_model.memory_gb * 1024,
+        runtime=240,
+        gpu=1,
+    params:
+        most_sentences=bert.most_sentences,
+        trust_remote_code=bert_model.trust_remote_code,
+        seed=settings.seed,
+    shell:
+        COSTLY
+
+
+rule count_cues:
+    input:
+        sentences=lambda w: corpora.shards("sentences", w.dataset),
+        cues=lambda w: corpora.shards(w.detector, w.dataset),
+    output:
+        documents=f"{NEGATION}/counts/{{detector}}@{{dataset}}.parquet",
+    log:
+        f"{NEGATION}/logs/count_cues/{{detector}}/{{dataset}}.log",
+    localrule: True
+    threads: 1
+    resources:
+        mem_mb=4000,
+        runtime=30,
+        gpu=0,
+    params:
+        origin=counts_origin,
+    shell:
+        CHEAP
+
+
+rule tabulate_cues:
+    input:
+        counts=lambda w: available(
+            expand(
+                rules.count_cues.output.documents,
+                detector=detectors,
+                dataset=settings.negation.datasets,
+            )
+        ),
+    output:
+        frequency=f"{NEGATION}/tables/frequency.csv",
+        pos=f"{NEGATION}/tables/pos.csv",
+        position=f"{NEGATION}/tables/position.csv",
+    log:
+        f"{NEGATION}/logs/tabulate_cues.log",
+    localrule: True
+    threads: 1
+    resources:
+        mem_mb=2000,
+        runtime=30,
+        gpu=0,
+    params:
+        seed=settings.seed,
+    shell:
+        CHEAP
+
+
+if "bert" in detectors:
+
+    rule tabulate_validation:
+        input:
+            predictions=expand(rules.validate_bert.output.predictions, fold=range(bert.folds)),
+        output:
+            table=f"{NEGATION}/tables/detector.csv",
+        log:
+            f"{NEGATION}/logs/tabulate_validation.log",
+        localrule: True
+        threads: 1
+        resources:
+            mem_mb=2000,
+            runtime=10,
+            gpu=0,
+        params:
+            origin=bert_labels_origin,
+            seed=settings.seed,
+        shell:
+            CHEAP
+
+
+if len(detectors) > 1:
+
+    rule list_disagreements:
+        input:
+            sentences=lambda w: shards_of("sentences", corpora.comparable()),
+            by_rules=lambda w: shards_of("rules", corpora.comparable()),
+            by_bert=lambda w: shards_of("bert", corpora.comparable()),
+        output:
+            table=f"{NEGATION}/lists/disagreements.csv",
+        log:
+            f"{NEGATION}/logs/list_disagreements.log",
+        localrule: True
+        threads: 1
+        resources:
+            mem_mb=4000,
+            runtime=10,
+            gpu=0,
+        params:
+            origins=lambda w: {name: corpora.origin(name) for name in corpora.comparable()},
+        shell:
+            CHEAP

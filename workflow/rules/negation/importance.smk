@@ -1,0 +1,325 @@
+# Does removing a cue change the label? Once a sheet is filled, it is not drawn again.
+from rashisa.negation.settings import ANNOTATORS
+
+importance = settings.negation.importance
+endpoint, stand_ins, judged = importance.endpoint, importance.stand_ins, importance.datasets
+PROMPTS = RESOURCES / "negation/prompts.yaml"
+ANNOTATOR_SHEETS = [f"annotator{number}" for number in range(1, ANNOTATORS + 1)]
+WITH_OPTIONS = [name for name in judged if corpora.benchmarks[name].task.choices]
+
+
+def filled_sheet(dataset, name):
+    if stand_ins:
+        return f"{NEGATION}/stand_ins/{dataset}-{name}.xlsx"
+    return sources.table(importance.sheets, f"{dataset}-{name}", ".xlsx")
+
+
+def annotated_items(wildcards):
+    if stand_ins:
+        return [rules.mix_items.output.mixed]
+    name = f"{wildcards.dataset}-key.jsonl"
+    return sources.issued(
+        importance.sheets, name, Path(f"{NEGATION}/tasks/issued/{wildcards.dataset}")
+    )
+
+
+def sheets_origin(_wildcards):
+    return "model-labelled" if stand_ins else sources.origin(importance.sheets)
+
+
+rule draw_items:
+    input:
+        files=lambda w: corpora.files(w.dataset),
+        sentences=f"{NEGATION}/sentences/{{dataset}}/0.parquet",
+        cues=f"{NEGATION}/{importance.detector}/{{dataset}}/0.parquet",
+    output:
+        drawn=f"{NEGATION}/items/{{dataset}}-drawn.jsonl",
+    log:
+        f"{NEGATION}/logs/draw_items/{{dataset}}.log",
+    localrule: True
+    threads: 1
+    resources:
+        mem_mb=2000,
+        runtime=10,
+        gpu=0,
+    params:
+        places=corpora.judged_files,
+        texts=lambda w: corpora.benchmarks[w.dataset].texts,
+        task=corpora.task,
+        seed=settings.seed,
+    shell:
+        CHEAP
+
+
+rule remove_cues:
+    input:
+        drawn=rules.draw_items.output.drawn,
+        prompts=PROMPTS,
+        key=lambda w: sources.api_key(endpoint),
+    output:
+        removed=f"{NEGATION}/items/{{dataset}}-removed.jsonl",
+    log:
+        f"{NEGATION}/logs/remove_cues/{{dataset}}.log",
+    localrule: True
+    threads: 1
+    resources:
+        mem_mb=2000,
+        runtime=240,
+        gpu=0,
+    params:
+        model=importance.remover,
+        temperature=importance.temperature,
+        base_url=endpoint.base_url,
+        unkeyed=(endpoint.limits, sources.replies),
+    shell:
+        CHEAP
+
+
+rule write_review_sheet:
+    input:
+        removed=rules.remove_cues.output.removed,
+        prompts=PROMPTS,
+    output:
+        sheet=f"{NEGATION}/tasks/{{dataset}}-review.xlsx",
+    log:
+        f"{NEGATION}/logs/write_review_sheet/{{dataset}}.log",
+    localrule: True
+    threads: 1
+    resources:
+        mem_mb=2000,
+        runtime=10,
+        gpu=0,
+    shell:
+        CHEAP
+
+
+rule mix_items:
+    input:
+        sheet=lambda w: filled_sheet(w.dataset, "review"),
+    output:
+        mixed=f"{NEGATION}/items/{{dataset}}-mixed.jsonl",
+        counts=f"{NEGATION}/removal/{{dataset}}.parquet",
+    log:
+        f"{NEGATION}/logs/mix_items/{{dataset}}.log",
+    localrule: True
+    threads: 1
+    resources:
+        mem_mb=2000,
+        runtime=10,
+        gpu=0,
+    params:
+        unedited_share=importance.unedited_share,
+        seed=settings.seed,
+    shell:
+        CHEAP
+
+
+rule write_annotator_sheets:
+    input:
+        mixed=rules.mix_items.output.mixed,
+        prompts=PROMPTS,
+    output:
+        **{name: f"{NEGATION}/tasks/{{dataset}}-{name}.xlsx" for name in ANNOTATOR_SHEETS},
+        key=f"{NEGATION}/tasks/{{dataset}}-key.jsonl",
+    log:
+        f"{NEGATION}/logs/write_annotator_sheets/{{dataset}}.log",
+    localrule: True
+    threads: 1
+    resources:
+        mem_mb=2000,
+        runtime=10,
+        gpu=0,
+    params:
+        task=corpora.task,
+        issued=f"{NEGATION}/tasks/issued/{{dataset}}",
+        seed=settings.seed,
+    shell:
+        CHEAP
+
+
+if stand_ins:
+
+    rule review_by_model:
+        input:
+            removed=rules.remove_cues.output.removed,
+            prompts=PROMPTS,
+            key=lambda w: sources.api_key(endpoint),
+        output:
+            sheet=f"{NEGATION}/stand_ins/{{dataset}}-review.xlsx",
+        log:
+            f"{NEGATION}/logs/review_by_model/{{dataset}}.log",
+        localrule: True
+        threads: 1
+        resources:
+            mem_mb=2000,
+            runtime=240,
+            gpu=0,
+        params:
+            model=stand_ins.reviewer,
+            temperature=importance.temperature,
+            base_url=endpoint.base_url,
+            unkeyed=(endpoint.limits, sources.replies),
+        shell:
+            CHEAP
+
+    rule annotate_by_model:
+        input:
+            mixed=rules.mix_items.output.mixed,
+            prompts=PROMPTS,
+            key=lambda w: sources.api_key(endpoint),
+        output:
+            sheet=f"{NEGATION}/stand_ins/{{dataset}}-annotator{{number}}.xlsx",
+        log:
+            f"{NEGATION}/logs/annotate_by_model/{{dataset}}/{{number}}.log",
+        localrule: True
+        threads: 1
+        resources:
+            mem_mb=2000,
+            runtime=240,
+            gpu=0,
+        params:
+            model=lambda w: stand_ins.annotators[int(w.number) - 1],
+            number="{number}",
+            task=corpora.task,
+            base_url=endpoint.base_url,
+            unkeyed=(endpoint.limits, sources.replies),
+        shell:
+            CHEAP
+
+
+rule judge_importance:
+    input:
+        sheets=lambda w: [filled_sheet(w.dataset, name) for name in ANNOTATOR_SHEETS],
+        issued=annotated_items,
+    output:
+        counts=f"{NEGATION}/importance/{{dataset}}.parquet",
+        pairs=f"{NEGATION}/lists/{{dataset}}-contrast.jsonl",
+    log:
+        f"{NEGATION}/logs/judge_importance/{{dataset}}.log",
+    localrule: True
+    threads: 1
+    resources:
+        mem_mb=2000,
+        runtime=10,
+        gpu=0,
+    params:
+        task_type=lambda w: corpora.task(w).type,
+        aggregation=importance.aggregation,
+        origin=sheets_origin,
+    shell:
+        CHEAP
+
+
+rule ask_both_ways:
+    input:
+        pairs=rules.judge_importance.output.pairs,
+        prompts=PROMPTS,
+    output:
+        questions=f"{NEGATION}/contrast/{{dataset}}.parquet",
+    log:
+        f"{NEGATION}/logs/ask_both_ways/{{dataset}}.log",
+    localrule: True
+    threads: 1
+    resources:
+        mem_mb=2000,
+        runtime=10,
+        gpu=0,
+    shell:
+        CHEAP
+
+
+rule score_contrast:
+    input:
+        questions=rules.ask_both_ways.output.questions,
+        model=models.of_job,
+    output:
+        scores=f"{NEGATION}/contrast_scores/{{model}}@{{dataset}}.parquet",
+    log:
+        f"{NEGATION}/logs/score_contrast/{{model}}/{{dataset}}.log",
+    threads: 4
+    resources:
+        mem_mb=models.memory_mb,
+        runtime=60,
+        gpu=models.gpus,
+    shell:
+        COSTLY
+
+
+if judged:
+
+    rule tabulate_removal:
+        input:
+            counts=lambda w: available(expand(rules.mix_items.output.counts, dataset=judged)),
+        output:
+            table=f"{NEGATION}/tables/removal.csv",
+        log:
+            f"{NEGATION}/logs/tabulate_removal.log",
+        localrule: True
+        threads: 1
+        resources:
+            mem_mb=2000,
+            runtime=10,
+            gpu=0,
+        params:
+            origin=sheets_origin,
+        shell:
+            CHEAP
+
+    rule tabulate_importance:
+        input:
+            counts=lambda w: available(expand(rules.judge_importance.output.counts, dataset=judged)),
+        output:
+            table=f"{NEGATION}/tables/importance.csv",
+        log:
+            f"{NEGATION}/logs/tabulate_importance.log",
+        localrule: True
+        threads: 1
+        resources:
+            mem_mb=2000,
+            runtime=10,
+            gpu=0,
+        params:
+            origin=sheets_origin,
+        shell:
+            CHEAP
+
+
+if WITH_OPTIONS and importance.models:
+
+    rule tabulate_contrast:
+        input:
+            pairs=lambda w: available(
+                expand(rules.judge_importance.output.pairs, dataset=WITH_OPTIONS)
+            ),
+            scores=lambda w: available(
+                expand(
+                    rules.score_contrast.output.scores,
+                    model=importance.models,
+                    dataset=WITH_OPTIONS,
+                )
+            ),
+        output:
+            table=f"{NEGATION}/tables/contrast.csv",
+        log:
+            f"{NEGATION}/logs/tabulate_contrast.log",
+        localrule: True
+        threads: 1
+        resources:
+            mem_mb=2000,
+            runtime=10,
+            gpu=0,
+        params:
+            origin=sheets_origin,
+        shell:
+            CHEAP
+
+
+for name in judged:
+    filled = lambda *sheets: any(
+        sources.has_table(importance.sheets, f"{name}-{s}") for s in sheets
+    )
+    targets.deliver(expand(rules.judge_importance.output.pairs, dataset=name))
+    if not stand_ins and not filled("review"):
+        targets.deliver(expand(rules.write_review_sheet.output, dataset=name))
+    if not stand_ins and not filled(*ANNOTATOR_SHEETS):
+        targets.deliver(expand(rules.write_annotator_sheets.output, dataset=name))

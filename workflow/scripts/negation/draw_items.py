@@ -1,0 +1,26 @@
+from pathlib import Path
+
+from rashisa.jobs.errors import InputError
+from rashisa.jobs.progress import logger
+from rashisa.negation.item_files import write_items
+from rashisa.negation.items import draw_items
+from rashisa.negation.settings import Task, Texts
+from rashisa.negation.shards import with_cues
+
+
+def main(
+    files: list[Path],
+    sentences: Path,
+    cues: Path,
+    places: list[int],
+    texts: Texts,
+    task: Task,
+    seed: int,
+    drawn: Path,
+) -> None:
+    detected = with_cues([sentences], [cues]).collect()
+    items = draw_items({at: files[at] for at in places}, texts, task, detected, seed)
+    if not items:
+        raise InputError(f"{files[places[0]]} has no cue whose importance could be judged.")
+    logger.info("%d items", len(items))
+    write_items(items, drawn)
