@@ -158,9 +158,20 @@ survey:
 
 reading:
   corpus: bccwj-eyetrack
+  format: bccwj-eyetrack
+  eyelink: {file: report.txt, encoding: null, reader_column: RECORDING_SESSION_LABEL, article_column: item}
   separator: ""
+  language: ja
   measures: [fpt, total]
   untuned_models: [rinna-gpt2-medium]
+  model: rinna-gpt2-medium
+  conditions: [untuned, text_only, eye_track, multi_task, eye_track_random, multi_task_random]
+  seeds: [0, 1, 2, 3, 4]
+  folds: 10  # two test articles each
+  validation_articles: 2
+  language_weight: 0.5
+  average_readers: true
+  training: {epochs: 25, batch_articles: 8, learning_rate: 0.000001}
 
 negation:
   datasets: [jcola, jsts, jnli, jsquad_context, jsquad_question, jcommonsenseqa, bccwj]

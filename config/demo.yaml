@@ -43,7 +43,14 @@ survey:
 
 reading:
   corpus: sample-reading
+  format: tables
   untuned_models: [distilgpt2]
+  model: distilgpt2
+  conditions: [untuned, text_only, multi_task]
+  seeds: [0]
+  folds: 2
+  validation_articles: 1
+  training: {epochs: 2, learning_rate: 0.0000125}
 
 negation:
   datasets: [sample-pairs, sample-questions]

@@ -37,7 +37,17 @@ survey:
 reading:
   corpus: provo
   separator: " "
-  untuned_models: [distilgpt2]
+  format: eyelink
+  eyelink:
+    {file: Provo_Corpus-Eyetracking_Data.csv, encoding: cp1252, reader_column: Participant_ID, article_column: Text_ID}
+  language: en
+  untuned_models: [distilgpt2, gpt2]
+  model: distilgpt2
+  seeds: [0, 1]
+  folds: 2
+  validation_articles: 4
+  # The paper's rate for 25 epochs, spread over two.
+  training: {epochs: 2, learning_rate: 0.0000125}
 
 negation:
   datasets: [jcola, jsts, jnli, jsquad_context, jsquad_question, jcommonsenseqa, keyaki]

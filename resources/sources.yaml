@@ -12,20 +12,20 @@ npcmj:
     For an open treebank instead, set style.treebank to keyaki.
 
 bccwj-eyetrack:
-  credit: BCCWJ-EyeTrack (Asahara, NINJAL), https://github.com/masayu-a/BCCWJ-EyeTrack
+  credit: BCCWJ-EyeTrack (Asahara, NINJAL)
   version: f6a7e606fbd5ac1b063dd3e1a3d154dad0b20b95
   licence: CC BY-NC-SA 3.0; its text needs a BCCWJ licence
   licensed: true
+  url: https://raw.githubusercontent.com/masayu-a/BCCWJ-EyeTrack/f6a7e606fbd5ac1b063dd3e1a3d154dad0b20b95/{file}
+  # We have no checksums for the CSV files. The commit pins them, and their length is checked.
+  files:
+    fpt.csv: null
+    fpt.tbl: 87244f6d983c9bea91054f87e9c617f49f7987386a0722a96f55c498b143d0b3
+    total.csv: null
+    total.tbl: 916570abc10a82f7ce3179097ad7254d27f83d6f3ee96757f0eb9a7bb830cc86
   how_to_get: >-
     The release of BCCWJ-EyeTrack masks its text, which needs a BCCWJ licence from NINJAL.
-    With that text, save the corpus there as words.csv and times.csv, as docs/reading.md describes.
-
-provo:
-  credit: The Provo Corpus (Luke and Christianson 2018)
-  licence: CC BY 4.0
-  how_to_get: >-
-    Get the Provo Corpus from https://osf.io/download/a32be/ and save it there as words.csv
-    and times.csv, as docs/reading.md describes.
+    Fill in text.xlsx from the run's reading/tasks folder, and save it there.
 
 bccwj:
   credit: Balanced Corpus of Contemporary Written Japanese (Maekawa et al. 2014), NINJAL
@@ -118,6 +118,14 @@ jwtd:
     jwtd_v2.0.tar.gz:
       - 2c6d864905adbac75a2c0181aa8796c81d3f86df41aa8bf79b37d47ee8ec5025
       - 57e1d06046f83324db8d8a9e9601957f5ff17c3f1409425c5da3c0167aa871a6
+
+provo:
+  credit: The Provo Corpus (Luke and Christianson 2018)
+  licence: CC BY 4.0
+  url: https://osf.io/download/a32be/
+  # As others report it.
+  files:
+    Provo_Corpus-Eyetracking_Data.csv: 38aedcb29bc9171009916eb2bcc2375729f104a2a1005c64a563da94b611b9e7
 
 jglue:
   credit: JGLUE (Kurihara, Kawahara and Shibata)

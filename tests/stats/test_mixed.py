@@ -1,8 +1,10 @@
 import json
 
 import numpy as np
+import pandas as pd
 import polars as pl
 import pytest
+from statsmodels.regression.mixed_linear_model import MixedLM
 
 from rashisa.stats.mixed import fit_mixed
 
@@ -52,3 +54,25 @@ def test_a_predictor_that_adds_nothing_changes_nothing(frame):
 def test_a_missing_value_is_refused_and_not_dropped(frame):
     with pytest.raises(ValueError, match="an x"):
         fit_mixed(frame.with_columns(pl.col("an x").shift()), "y", ["an x"], GROUPS)
+
+
+def test_variances_and_predictions_match_statsmodels(frame):
+    frame = frame.with_columns(
+        x=pl.col("an x") / 1e6, subj="s" + pl.col("subj"), article=pl.col("article") * 7
+    )
+    frame = frame.with_columns(pl.col("y") + pl.col("article") % 4)
+    fit = fit_mixed(frame, "y", ["x"], GROUPS)
+    components = {group: f"0 + C({group})" for group in GROUPS}
+    model = MixedLM.from_formula(
+        "y ~ x",
+        pd.DataFrame(frame.to_dict(as_series=False)),
+        groups=np.ones(900),
+        re_formula="0",
+        vc_formula=components,
+    )
+    oracle = model.fit(reml=False, method="powell")
+    assert fit.loglik == pytest.approx(oracle.llf, abs=1e-2)
+    assert [fit.variances[group] for group in GROUPS] == pytest.approx(oracle.vcomp, rel=0.05)
+    assert fit.predict(frame)[0] == pytest.approx(oracle.fittedvalues, abs=1e-3)
+    new = fit.predict(frame.head(1).with_columns(article=99))[1]
+    assert new**2 == pytest.approx(oracle.scale + oracle.vcomp[0], rel=0.05)

@@ -6,14 +6,18 @@ from tiny import save_tiny
 
 JUDGE = {"model": "judge", "format": "label"}
 SMALLEST = {
-    "models": {"tiny": {"source": "tiny", "memory_gb": 2}, "judge": {"source": "judge"}},
+    "models": {
+        "tiny": {"source": "tiny", "memory_gb": 2},
+        "judge": {"source": "judge"},
+        "reader": {"source": "judge"},
+    },
     "misuse": {
         "classifier": {"candidates": [JUDGE], "without_labels": JUDGE},
         "models": ["tiny"],
         "tuning": {"models": []},
     },
     "negation": {"detectors": ["rules"], "importance": {"models": []}},
-    "reading": {"untuned_models": ["tiny"]},
+    "reading": {"untuned_models": ["tiny"], "model": "reader", "conditions": ["untuned"]},
     "style": {"networks": {"lstm": {"epochs": 2}}, "stylometry": {"trees": 5}},
     "survey": {"training": {"steps": 4}, "evaluated_cells": 2},
 }

@@ -11,15 +11,17 @@ BODY = '{"sentence1": "雨は降らない。", "sentence2": "晴れだ。"}\n'.e
 
 
 def test_a_table_waits_for_its_file_is_built_with_it_and_goes_with_it(project):
-    project.configure({"reading": {"corpus": "bccwj-eyetrack"}})
-    message = "resources/data/bccwj-eyetrack/words.csv is missing. The release"
+    project.configure({"reading": {"corpus": "own"}})
+    with (project / "resources/sources.yaml").open("a") as file:
+        yaml.safe_dump({"own": {"credit": "", "licence": "", "how_to_get": "Ask the lab."}}, file)
+    message = "resources/data/own/words.csv is missing. Ask the lab."
     assert f"{UNTUNED} waits: {message}" in project.run()
     assert message in (project / "results/demo/report.html").read_text()
     assert not (project / UNTUNED).exists()
     assert (project / FREQUENCY).exists()
     assert message in project.run(UNTUNED, succeeds=False)
 
-    corpus = project / "resources/data/bccwj-eyetrack"
+    corpus = project / "resources/data/own"
     shutil.copytree(project / "resources/samples/reading", corpus)
     project.run("reading")
     assert len(pl.read_csv(project / UNTUNED)) == 2

@@ -11,6 +11,8 @@ import yaml
 from tiny import save_tiny
 
 SURPRISAL = {"compute_surprisal": 1, "tabulate_untuned": 1}
+FITS = {"tabulate_untuned": 1, "fit_conditions": 1, "tabulate_conditions": 1}
+EVERY_SURPRISAL = {"compute_surprisal": 2} | FITS
 SCORES = {"score_sentences": 1, "tabulate_misuse": 1}
 SCORE_LOG = "results/demo/misuse/logs/score_sentences/tiny.log"
 
@@ -38,8 +40,8 @@ def test_a_second_run_does_nothing(project):
 @pytest.mark.parametrize(
     ("change", "expected"),
     [
-        ({"reading": {"separator": " "}}, SURPRISAL),
-        ({"reading": {"measures": ["total"]}}, {"tabulate_untuned": 1}),
+        ({"reading": {"separator": " "}}, EVERY_SURPRISAL),
+        ({"reading": {"measures": ["total"]}}, FITS),
         ({"style": {"stylometry": {"trees": 6}}}, {"classify_authors": 2, "tabulate_accuracy": 1}),
         ({"models": {"tiny": {"dtype": "bfloat16"}}}, {"fetch_model": 1} | SURPRISAL | SCORES),
         ({"models": {"tiny": {"gpus": 2, "memory_gb": 9}}, "cluster": {"account": "lab"}}, {}),
@@ -82,8 +84,8 @@ def test_new_weights_in_a_models_folder_are_noticed(project):
 @pytest.mark.parametrize(
     ("file", "expected"),
     [
-        ("src/rashisa/reading/surprisal.py", SURPRISAL),
-        ("src/rashisa/stats/mixed.py", {"tabulate_untuned": 1}),
+        ("src/rashisa/reading/surprisal.py", EVERY_SURPRISAL),
+        ("src/rashisa/stats/mixed.py", FITS),
         ("workflow/scripts/misuse/score_sentences.py", SCORES),
         ("src/rashisa/jobs/devices.py", {}),
     ],
@@ -97,7 +99,7 @@ def test_code_reruns_the_jobs_that_import_it(project, file, expected):
 def test_code_that_several_studies_import_reruns_in_each_and_in_no_other(project):
     project.edit("src/rashisa/text/spans.py", "at += 1", "at = at + 1")
     planned = project.planned()
-    assert planned.items() >= (SURPRISAL | SCORES | {"classify": 2}).items()
+    assert planned.items() >= (EVERY_SURPRISAL | SCORES | {"classify": 2}).items()
     assert not {"train_network", "detect_by_rules", "read_corpus", "read_corrections"} & set(
         planned
     )
@@ -158,7 +160,7 @@ def test_deleting_snakemakes_folder_neither_reruns_nor_hides_a_change(project):
     shutil.rmtree(project / ".snakemake")
     assert project.planned() == {}
     project.configure({"reading": {"separator": " "}})
-    assert project.planned() == SURPRISAL
+    assert project.planned() == EVERY_SURPRISAL
 
 
 def test_a_job_whose_parent_ran_alone_is_not_forgotten(project):
@@ -204,4 +206,4 @@ def test_listed_studies_keep_costly_results_across_code_changes_and_are_marked(p
 
 
 def test_forcing_a_rule_reruns_what_follows_it(project):
-    assert project.planned("--forcerun", "compute_surprisal") == SURPRISAL
+    assert project.planned("--forcerun", "compute_surprisal") == EVERY_SURPRISAL

@@ -1,10 +1,27 @@
-READING = f"{RESULTS}/reading"
+from rashisa.reading import runs
+
+READING, reading = f"{RESULTS}/reading", settings.reading
+READING_RUN = "{condition}@{measure}@{seed}"
+corpus_format = "tables" if sources.has_table(reading.corpus, "words") else reading.format
+reading_model = models[reading.model]
+
+
+def release_files(*names):
+    return [sources.file(reading.corpus, name) for name in names]
+
+
+def corpus_files(_wildcards):
+    if corpus_format == "tables":
+        return [sources.table(reading.corpus, name) for name in ("words", "times")]
+    if corpus_format == "eyelink":
+        return release_files(reading.eyelink.file)
+    text = sources.table(reading.corpus, "text", ".xlsx")
+    return [*release_files("fpt.csv", "fpt.tbl", "total.csv", "total.tbl"), text]
 
 
 rule read_corpus:
     input:
-        word_table=lambda w: sources.table(settings.reading.corpus, "words"),
-        time_table=lambda w: sources.table(settings.reading.corpus, "times"),
+        files=corpus_files,
     output:
         words=f"{READING}/words.parquet",
         times=f"{READING}/times.parquet",
@@ -13,11 +30,34 @@ rule read_corpus:
     localrule: True
     threads: 1
     resources:
-        mem_mb=2000,
+        mem_mb=4000,
         runtime=10,
         gpu=0,
+    params:
+        kind=corpus_format,
+        eyelink=reading.eyelink if corpus_format == "eyelink" else None,
+        language=reading.language,
     shell:
         CHEAP
+
+
+if corpus_format == "bccwj-eyetrack" and not sources.has_table(reading.corpus, "text"):
+
+    rule write_text_sheet:
+        input:
+            files=lambda w: release_files("fpt.csv", "fpt.tbl"),
+        output:
+            sheet=f"{READING}/tasks/text.xlsx",
+        log:
+            f"{READING}/logs/write_text_sheet.log",
+        localrule: True
+        threads: 1
+        resources:
+            mem_mb=2000,
+            runtime=10,
+            gpu=0,
+        shell:
+            CHEAP
 
 
 rule compute_surprisal:
@@ -34,7 +74,7 @@ rule compute_surprisal:
         runtime=90,
         gpu=models.gpus,
     params:
-        separator=lambda w: settings.reading.separator,
+        separator=lambda w: reading.separator,
     shell:
         COSTLY
 
@@ -43,10 +83,7 @@ rule tabulate_untuned:
     input:
         times=rules.read_corpus.output.times,
         surprisals=lambda w: available(
-            expand(
-                rules.compute_surprisal.output.surprisal,
-                model=settings.reading.untuned_models,
-            )
+            expand(rules.compute_surprisal.output.surprisal, model=reading.untuned_models)
         ),
     output:
         table=f"{READING}/tables/untuned.csv",
@@ -59,7 +96,124 @@ rule tabulate_untuned:
         runtime=20,
         gpu=0,
     params:
-        measures=settings.reading.measures,
-        origin=lambda w: sources.origin(settings.reading.corpus),
+        measures=reading.measures,
+        origin=lambda w: sources.origin(reading.corpus),
+    shell:
+        CHEAP
+
+
+rule split_articles:
+    input:
+        words=rules.read_corpus.output.words,
+    output:
+        splits=f"{READING}/splits.parquet",
+    log:
+        f"{READING}/logs/split_articles.log",
+    localrule: True
+    threads: 1
+    resources:
+        mem_mb=1000,
+        runtime=10,
+        gpu=0,
+    params:
+        folds=reading.folds,
+        validation=reading.validation_articles,
+        seed=settings.seed,
+    shell:
+        CHEAP
+
+
+rule gather_times:
+    input:
+        words=rules.read_corpus.output.words,
+        times=rules.read_corpus.output.times,
+    output:
+        timed=f"{READING}/timed/{{measure}}.parquet",
+    log:
+        f"{READING}/logs/gather_times/{{measure}}.log",
+    localrule: True
+    threads: 1
+    resources:
+        mem_mb=2000,
+        runtime=10,
+        gpu=0,
+    params:
+        measure="{measure}",
+        average_readers=reading.average_readers,
+    shell:
+        CHEAP
+
+
+rule tune_on_reading:
+    input:
+        timed=rules.gather_times.output.timed,
+        splits=rules.split_articles.output.splits,
+        model=lambda w: models.pinned(reading.model),
+    output:
+        surprisal=f"{READING}/tuned/{READING_RUN}.parquet",
+        notes=f"{READING}/tuned/{READING_RUN}.json",
+        folder=directory(f"{READING}/models/{READING_RUN}"),
+    log:
+        f"{READING}/logs/tune_on_reading/{READING_RUN}.log",
+    threads: 4
+    resources:
+        mem_mb=reading_model.memory_gb * 1024,
+        runtime=180,
+        gpu=reading_model.gpus,
+    params:
+        separator=lambda w: reading.separator,
+        language_weight=lambda w: runs.language_weight(w.condition, reading.language_weight),
+        random_times=lambda w: w.condition.endswith("random"),
+        training=reading.training,
+        seed="{seed}",
+    shell:
+        COSTLY
+
+
+rule fit_conditions:
+    input:
+        times=rules.read_corpus.output.times,
+        splits=rules.split_articles.output.splits,
+        untuned=f"{READING}/surprisal/{reading.model}.parquet",
+        tuned=[f"{READING}/tuned/{run}.parquet" for run in runs.training_runs(reading)],
+        notes=[f"{READING}/tuned/{run}.json" for run in runs.training_runs(reading)],
+    output:
+        fits=f"{READING}/fits.parquet",
+        curves=f"{READING}/curves.parquet",
+    log:
+        f"{READING}/logs/fit_conditions.log",
+    threads: 2
+    resources:
+        mem_mb=4000,
+        runtime=120,
+        gpu=0,
+    params:
+        measures=reading.measures,
+    shell:
+        CHEAP
+
+
+rule tabulate_conditions:
+    input:
+        fits=rules.fit_conditions.output.fits,
+        curves=rules.fit_conditions.output.curves,
+    output:
+        loglik=f"{READING}/tables/loglik.csv",
+        crossvalidated=f"{READING}/tables/crossvalidated.csv",
+        perplexity_png=f"{READING}/figures/perplexity.png",
+        perplexity_pdf=f"{READING}/figures/perplexity.pdf",
+        training_png=f"{READING}/figures/training.png",
+        training_pdf=f"{READING}/figures/training.pdf",
+    log:
+        f"{READING}/logs/tabulate_conditions.log",
+    localrule: True
+    threads: 1
+    resources:
+        mem_mb=2000,
+        runtime=10,
+        gpu=0,
+    params:
+        origin=lambda w: sources.origin(reading.corpus),
+        seed=settings.seed,
     shell:
         CHEAP

@@ -33,9 +33,9 @@ class Source(Section):
         return [given] if isinstance(given, str) else given
 
     @model_validator(mode="after")
-    def _has_one_way_to_get_it(self) -> Self:
-        if [self.url, self.folder, self.how_to_get].count(None) != 2:
-            raise ValueError("give exactly one of url, folder and how_to_get")
+    def _has_a_way_to_get_it(self) -> Self:
+        if not (self.url or self.folder or self.how_to_get):
+            raise ValueError("give a url, a folder or how_to_get")
         if self.url and not self.files:
             raise ValueError("a source with a url must list its files")
         return self

@@ -20,13 +20,14 @@ ENCODINGS = ["utf_8", "utf_16", "cp932"]
 SEPARATORS = ",\t;"
 HEADER_WITHIN_ROWS = 20
 ROWS_IN_A_MESSAGE = 10
+NO_NUMBER = [".", "NA"]  # as Data Viewer and R write it
 BOOLEANS = {"0": False, "1": True, "false": False, "true": True}
 
 Columns = Mapping[str, type[pl.DataType]]
 Rows = Iterator[Sequence[str | None]]
 
 
-def _readings(path: Path) -> Iterator[Rows]:
+def _readings(path: Path, encoding: str | None) -> Iterator[Rows]:
     """The file's rows under each separator. The header decides which reading is right."""
     if path.suffix.lower() == ".xlsx":
         sheet = read_excel(path).load_sheet(0, header_row=None, skip_rows=0, dtypes="string")
@@ -34,7 +35,12 @@ def _readings(path: Path) -> Iterator[Rows]:
         return
     data = gzip.decompress(path.read_bytes()) if path.suffix == ".gz" else path.read_bytes()
     # A threshold of 1 accepts any text that decodes, however odd its characters look.
-    match = from_bytes(data, cp_isolation=ENCODINGS, threshold=1, preemptive_behaviour=False).best()
+    match = from_bytes(
+        data,
+        cp_isolation=[encoding] if encoding else ENCODINGS,
+        threshold=1,
+        preemptive_behaviour=False,
+    ).best()
     if match is None:
         raise InputError(f"{path} is not text in UTF-8, UTF-16 or Shift_JIS. Save it as UTF-8.")
     for separator in SEPARATORS:
@@ -46,16 +52,19 @@ def plain(name: str | None) -> str:
     return unicodedata.normalize("NFKC", name or "").strip().casefold()
 
 
-def _cells(path: Path, names: list[str]) -> pl.DataFrame:
+def _cells(
+    path: Path, wanted: list[str], optional: Sequence[str], encoding: str | None
+) -> pl.DataFrame:
     """The wanted columns as text, from the rows below the header."""
-    missing = names
-    for rows in _readings(path):
+    missing = required = [name for name in wanted if name not in optional]
+    for rows in _readings(path, encoding):
         for header_row, cells in enumerate(islice(rows, HEADER_WITHIN_ROWS), 1):
             header = [plain(cell) for cell in cells]
-            absent = [name for name in names if plain(name) not in header]
+            absent = [name for name in required if plain(name) not in header]
             missing = min(missing, absent, key=len)
             if absent:
                 continue
+            names = [name for name in wanted if plain(name) in header]
             if twice := [name for name in names if header.count(plain(name)) > 1]:
                 raise InputError(f"{path}, row {header_row}: two columns are named {twice[0]}")
             places = [header.index(plain(name)) for name in names]
@@ -93,18 +102,30 @@ def refuse(path: Path, rows: pl.DataFrame, cause: str) -> None:
 
 
 def read_table(
-    path: Path, columns: Columns, unique: Sequence[str] = (), may_be_blank: Sequence[str] = ()
+    path: Path,
+    columns: Columns,
+    unique: Sequence[str] = (),
+    may_be_blank: Sequence[str] = (),
+    optional: Sequence[str] = (),
+    encoding: str | None = None,
 ) -> pl.DataFrame:
-    """Read the named columns of a CSV, TSV or .xlsx file. A blank, where allowed, is null."""
+    """Read the named columns of a CSV, TSV or .xlsx file. A blank, where allowed, is null.
+
+    An `optional` column may be absent, and then is absent from the result.
+    """
     try:
-        cells = _cells(path, list(columns))
+        cells = _cells(path, list(columns), optional, encoding)
     except (csv.Error, gzip.BadGzipFile, EOFError, FastExcelError) as error:
         raise InputError(f"{path} cannot be read as a table: {error}") from None
     if cells.is_empty():
         raise InputError(f"{path} has no rows below its header")
+    columns = {name: kind for name, kind in columns.items() if name in cells.columns}
     table = cells.with_columns(_parsed(name, kind) for name, kind in columns.items())
     for name, kind in columns.items():
-        excused = _parsed(name, pl.String).is_null() & (name in may_be_blank)
+        blanks = [""] if kind == pl.String else ["", *NO_NUMBER]
+        excused = pl.col(name).fill_null("").str.strip_chars().is_in(blanks) & (
+            name in may_be_blank
+        )
         if not (bad := cells.filter(table[name].is_null(), ~excused)).is_empty():
             wanted = {pl.String: "text", pl.Boolean: "0 or 1", pl.Int64: "a whole number"}
             found = bad[name][0] or ""

@@ -7,7 +7,7 @@ import shutil
 import sys
 import time
 from collections.abc import Callable
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, suppress
 from dataclasses import asdict
 from datetime import UTC, datetime
 from importlib.metadata import version
@@ -44,6 +44,14 @@ def _remove(path: Path) -> None:
 def _beside(path: str | Path) -> Path:
     """Where a file is written before it takes its name."""
     return Path(path).with_name(f".partial-{Path(path).name}")
+
+
+def _share(source: str, target: str) -> None:
+    """Weights are large and nobody edits them, so on one file system they are stored once."""
+    if source.endswith(".safetensors"):
+        with suppress(OSError):
+            return Path(target).hardlink_to(source)
+    shutil.copyfile(source, target)
 
 
 def _write_record(path: Path, record: dict[str, Any]) -> None:
@@ -96,7 +104,10 @@ def _compute_or_reuse(
             _remove(work)
         for name, path in outputs.items():
             _remove(path)
-            (shutil.copytree if kept[name].is_dir() else shutil.copyfile)(kept[name], path)
+            if kept[name].is_dir():
+                shutil.copytree(kept[name], path, copy_function=_share)
+            else:
+                shutil.copyfile(kept[name], path)
         record: dict[str, Any] = json.loads((folder / FINISHED).read_bytes())
     return record
 

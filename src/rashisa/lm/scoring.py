@@ -30,6 +30,7 @@ class ItemScores:
 class TextSurprisal:
     bits: list[float]
     """For each segment."""
+    tokens: int
     unknown_tokens: int
 
 
@@ -88,7 +89,7 @@ def _warn_of_unknown(count: int) -> None:
         warnings.warn(f"{count} tokens are unknown to the model's vocabulary.", stacklevel=3)
 
 
-def _windows(tokens: list[int], window: int | None) -> Iterator[Path]:
+def windows(tokens: list[int], window: int | None) -> Iterator[Path]:
     """Score each token once. Past the first window, each sees at least half a window."""
     reach = window or len(tokens)
     scored = min(len(tokens), reach + 1)
@@ -104,13 +105,13 @@ def surprisal_of_texts(
 ) -> list[TextSurprisal]:
     """`surprisal` for many texts, batched together."""
     encoded = [model.vocabulary.encode_with_spans(separator.join(text)) for text in texts]
-    windows = [list(_windows(tokens, model.window)) for tokens, _ in encoded]
-    logprobs = iter(model.logprobs([path for paths in windows for path in paths]))
+    by_text = [list(windows(tokens, model.window)) for tokens, _ in encoded]
+    logprobs = iter(model.logprobs([path for paths in by_text for path in paths]))
     results = []
-    for segments, (tokens, spans), paths in zip(texts, encoded, windows, strict=True):
+    for segments, (tokens, spans), paths in zip(texts, encoded, by_text, strict=True):
         bits = [-value / math.log(2) for part in islice(logprobs, len(paths)) for value in part]
         by_segment = spread(_finite(bits), spans, segment_spans(segments, separator))
-        results.append(TextSurprisal(by_segment, model.vocabulary.count_unknown(tokens)))
+        results.append(TextSurprisal(by_segment, len(bits), model.vocabulary.count_unknown(tokens)))
     return results
 
 

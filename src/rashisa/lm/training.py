@@ -1,5 +1,6 @@
 """The one training loop: transformers' Trainer, on a loss that the caller supplies."""
 
+import math
 import shutil
 import time
 from collections.abc import Callable
@@ -83,10 +84,11 @@ def train(
     validation: Any = None,
     seconds_between_saves: float = 120,
     **arguments: Any,
-) -> None:
+) -> list[tuple[float, float]]:
     """Train in place, going on from the last whole checkpoint in `work`.
 
-    With `validation`, the network ends as it was after its best epoch.
+    With `validation`, the network ends as it was after its best epoch, and the result is
+    each epoch's latest training loss and its validation loss.
     `arguments` are those of TrainingArguments.
     """
     work.mkdir(parents=True, exist_ok=True)
@@ -96,10 +98,9 @@ def train(
     schedule: dict[str, Any] = {"save_strategy": "steps", "save_steps": 0.01}
     if validation is not None:
         schedule = dict.fromkeys(["save_strategy", "eval_strategy"], "epoch")
-        schedule["load_best_model_at_end"] = True
+        schedule |= {"load_best_model_at_end": True, "metric_for_best_model": "loss"}
     options = TrainingArguments(
         output_dir=str(work),
-        save_total_limit=3,
         logging_steps=0.05,
         report_to="none",
         disable_tqdm=True,
@@ -108,7 +109,7 @@ def train(
         dataloader_pin_memory=torch.cuda.is_available(),
         use_cpu=not torch.cuda.is_available(),
         ddp_find_unused_parameters=False,
-        **schedule | arguments,
+        **{"save_total_limit": 3} | schedule | arguments,
     )
     # Without torchrun, several GPUs hold one model between them. DataParallel
     # would split a packed batch wrongly.
@@ -129,3 +130,8 @@ def train(
     network.eval()
     if not all(weight.isfinite().all() for weight in network.parameters() if weight.requires_grad):
         raise FloatingPointError("Training diverged. Lower the learning rate.")
+    curve, latest = [], math.nan
+    for entry in trainer.state.log_history:
+        latest = entry.get("loss", latest)
+        curve += [(latest, entry["eval_loss"])] if "eval_loss" in entry else []
+    return curve

@@ -1,4 +1,4 @@
-"""An eye-tracking corpus, from its table of words and its table of reading times."""
+"""An eye-tracking corpus in our own form: a table of words and a table of reading times."""
 
 from pathlib import Path
 
@@ -7,12 +7,10 @@ import polars as pl
 from rashisa.files.tables import ROW, Columns, read_table, refuse
 
 WORD = ["article", "word_id"]
-WORDS: Columns = {
-    "article": pl.String,
-    "word_id": pl.Int64,
-    "surface": pl.String,
+WORDS: Columns = {"article": pl.String, "word_id": pl.Int64, "surface": pl.String}
+PREDICTORS: Columns = {
     **dict.fromkeys(["lineN", "segmentN", "length"], pl.Int64),
-    **dict.fromkeys(["is_first", "is_last", "is_second_last"], pl.Boolean),
+    **dict.fromkeys(["is_first", "is_last", "is_second_last", "is_main"], pl.Boolean),
     "freq": pl.Float64,
 }
 TIMES: Columns = {
@@ -21,23 +19,30 @@ TIMES: Columns = {
     **dict.fromkeys(["fpt", "total"], pl.Float64),
 }
 
+Corpus = tuple[pl.DataFrame, pl.DataFrame]
+"""The words, with whichever predictors the corpus has, and the times."""
 
-def read_words(path: Path) -> pl.DataFrame:
-    """In reading order, each with the length and frequency of the word before it."""
-    words = read_table(path, WORDS, unique=WORD).sort(WORD)
+
+def check_text(path: Path, words: pl.DataFrame) -> None:
+    """`words` must be in reading order."""
     masked = words.filter(pl.col("surface").str.contains("^_+$").all().over("article"))
     refuse(path, masked, "the text is masked. A holder of its licence must fill in surface")
     # A lost word would change every later surprisal of its article, and nothing would show it.
     after_gap = words.filter(pl.col("word_id").diff().over("article") > 1)
-    refuse(path, after_gap, "word_id skips a number, so the article's text is not whole")
-    previous = pl.col("length", "freq").shift().over("article").name.prefix("prev_")
-    return words.drop(ROW).with_columns(previous)
+    refuse(path, after_gap, "the word's number skips one, so the article's text is not whole")
 
 
-def read_times(path: Path, words: pl.DataFrame) -> pl.DataFrame:
-    """Each reader's times on each word, with the word's predictors and without its text."""
-    times = read_table(path, TIMES, unique=["subj", *WORD])
+def check_times(path: Path, times: pl.DataFrame) -> None:
     refuse(path, times.filter(pl.min_horizontal("fpt", "total") < 0), "a time is negative")
+
+
+def read_tables(word_file: Path, time_file: Path) -> Corpus:
+    words = read_table(word_file, {**WORDS, **PREDICTORS}, WORD, optional=list(PREDICTORS)).sort(
+        WORD
+    )
+    check_text(word_file, words)
+    times = read_table(time_file, TIMES, ["subj", *WORD], optional=["screenN"])
+    check_times(time_file, times)
     unknown = times.join(words, WORD, "anti")
-    refuse(path, unknown, "the table of words has no such article and word_id")
-    return times.drop(ROW).join(words.drop("surface"), WORD).sort(*WORD, "subj")
+    refuse(time_file, unknown, "the table of words has no such article and word_id")
+    return words.drop(ROW), times.drop(ROW)

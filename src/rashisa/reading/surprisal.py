@@ -14,6 +14,7 @@ def word_surprisal(model: LanguageModel, words: pl.DataFrame, separator: str) ->
         articles.drop("surface")
         .with_columns(
             surprisal=pl.Series([result.bits for result in results]),
+            tokens_in_article=pl.Series([result.tokens for result in results]),
             unknown_tokens_in_article=pl.Series([result.unknown_tokens for result in results]),
         )
         .explode("word_id", "surprisal")

@@ -17,6 +17,27 @@ class MixedFit:
     loglik: float
     coefficients: dict[str, float]
     """By column, and `(Intercept)`. NaN for a predictor that the ones before it determine."""
+    intercepts: dict[str, dict[Any, float]]
+    """For each group, the estimate for each of its levels."""
+    variances: dict[str, float]
+    """By group."""
+    residual_variance: float
+
+    def predict(self, frame: pl.DataFrame) -> tuple[np.ndarray, np.ndarray]:
+        """Each row's mean and standard deviation. A new level adds its group's variance."""
+        slopes = {name: value for name, value in self.coefficients.items() if not np.isnan(value)}
+        mean = pl.lit(slopes.pop(INTERCEPT)) + pl.sum_horizontal(
+            0, *(pl.col(n) * v for n, v in slopes.items())
+        )
+        variance = pl.lit(self.residual_variance)
+        for group, levels in self.intercepts.items():
+            shift = pl.col(group).replace_strict(levels, default=None, return_dtype=pl.Float64)
+            mean, variance = (
+                mean + shift.fill_null(0),
+                variance + shift.is_null() * self.variances[group],
+            )
+        columns = frame.with_columns(_mean=mean, _deviation=variance.sqrt())
+        return columns["_mean"].to_numpy(), columns["_deviation"].to_numpy()
 
 
 def _independent(design: np.ndarray) -> list[int]:
@@ -40,7 +61,8 @@ def fit_mixed(
     models would make their likelihoods incomparable.
     """
     numbers = {name: np.asarray(frame[name].to_numpy(), float) for name in [response, *fixed]}
-    levels = {name: pd.factorize(frame[name].to_numpy())[0] for name in groups}
+    factors = {name: pd.factorize(frame[name].to_numpy()) for name in groups}
+    levels = {name: codes for name, (codes, _) in factors.items()}
     gaps = [name for name, values in numbers.items() if not np.isfinite(values).all()]
     if gaps := gaps + [name for name, codes in levels.items() if (codes < 0).any()]:
         raise ValueError(f"Missing or infinite values in {', '.join(gaps)}.")
@@ -64,4 +86,13 @@ def fit_mixed(
     slopes = np.array([estimates.get(f"x{column}", np.nan) for column in range(len(fixed))]) / scale
     intercept = estimates[INTERCEPT] - np.nansum(slopes * centre)
     coefficients = zip([INTERCEPT, *fixed], map(float, [intercept, *slopes]), strict=True)
-    return MixedFit(float(fit.logLik().value), dict(coefficients))
+    random, spread = fit.ranef(), fit.VarCorr()
+    intercepts, variances = {}, {}
+    for at, name in enumerate(groups):
+        # mixedlm sorts levels, and the codes count up, so the two orders agree.
+        values = random[f"g{at}"][INTERCEPT]
+        intercepts[name] = dict(zip(factors[name][1].tolist(), map(float, values), strict=True))
+        variances[name] = float(spread.groups[f"g{at}"].variance[INTERCEPT])
+    return MixedFit(
+        float(fit.logLik().value), dict(coefficients), intercepts, variances, float(spread.residual)
+    )

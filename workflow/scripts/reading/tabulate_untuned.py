@@ -2,17 +2,17 @@ from pathlib import Path
 
 import polars as pl
 
-from rashisa.reading.regression import delta_loglik
+from rashisa.reading.regression import Regression
 from rashisa.report.tables import with_origin, write_table
 
 
 def main(
     times: Path, surprisals: list[Path], measures: list[str], origin: str, table: Path
 ) -> None:
-    rows = pl.read_parquet(times)
+    regressions = [Regression(pl.read_parquet(times), measure) for measure in measures]
     fits = [
-        {"model": file.stem} | delta_loglik(rows, pl.read_parquet(file), measure)
+        {"model": file.stem} | regression.summary(pl.read_parquet(file))
         for file in surprisals
-        for measure in measures
+        for regression in regressions
     ]
     write_table(with_origin(pl.DataFrame(fits), origin), table)

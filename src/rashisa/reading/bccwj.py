@@ -1,0 +1,100 @@
+"""BCCWJ-EyeTrack as it is released: coded rows, their code tables, and no text."""
+
+from collections import defaultdict
+from pathlib import Path
+
+import polars as pl
+
+from rashisa.files.documents import read_lines
+from rashisa.files.tables import Columns, read_table, refuse
+from rashisa.jobs.errors import InputError
+from rashisa.jobs.progress import logger
+from rashisa.reading.corpus import WORD, Corpus
+
+SEGMENT = ["sample_screen", "articleN", "lineN", "segmentN"]
+FLAGS = ["is_first", "is_last", "is_second_last"]
+CODED = ["article", "subj", "sample_screen", "metadata", *FLAGS]
+COLUMNS: Columns = {
+    **dict.fromkeys(CODED, pl.String),
+    **dict.fromkeys(["articleN", "screenN", "lineN", "segmentN", "length"], pl.Int64),
+    **dict.fromkeys(["time", "count_ave_kika"], pl.Float64),
+}
+
+
+def decode(rows_file: Path, codes_file: Path) -> pl.DataFrame:
+    """A line of the code table is: column number, column name, label, code."""
+    labels: dict[str, dict[str, str]] = defaultdict(dict)
+    for number, line in read_lines(codes_file):
+        if line.strip():
+            if len(cells := line.rstrip("\r\n").split("\t")) != 4:
+                raise InputError(f"{codes_file}, line {number}: not four cells between tabs")
+            labels[cells[1]][cells[3]] = cells[2]
+    rows = read_table(rows_file, COLUMNS, unique=["subj", *SEGMENT])
+    for name in CODED:
+        unknown = rows.filter(~pl.col(name).is_in(list(labels[name])))
+        refuse(rows_file, unknown, f"{codes_file.name} has no such code for {name}")
+    rows = rows.with_columns(pl.col(name).replace_strict(labels[name]) for name in CODED)
+    return rows.with_columns(
+        pl.col(FLAGS) == "TRUE", is_main=pl.col("metadata") == "", freq="count_ave_kika"
+    )
+
+
+def segments(rows: pl.DataFrame) -> pl.DataFrame:
+    """Each segment once, in reading order. The codes of screens put A_10 before A_2."""
+    screen = pl.col("sample_screen").str.extract(r"(\d+)$").cast(pl.Int64)
+    ordered = rows.unique(SEGMENT).sort("article", screen, *SEGMENT)
+    return ordered.select(
+        "article",
+        *SEGMENT,
+        *FLAGS,
+        "length",
+        "freq",
+        "is_main",
+        word_id=pl.int_range(1, pl.len() + 1).over("article"),
+    )
+
+
+def text_sheet(words: pl.DataFrame) -> pl.DataFrame:
+    """An article's name, such as 00001_A_PN1c_00001_A_1, holds its BCCWJ sample's."""
+    return words.select(
+        pl.col("article").str.extract(r"(PN\w\w_\d+)").alias("sample"), *SEGMENT, "length"
+    )
+
+
+def _with_text(words: pl.DataFrame, path: Path) -> pl.DataFrame:
+    columns = {name: COLUMNS[name] for name in SEGMENT} | {"surface": pl.String}
+    text = read_table(path, columns, may_be_blank=["surface"], optional=SEGMENT)
+    masked = text.filter(pl.col("surface").fill_null("_").str.contains("^_+$"))
+    refuse(
+        path,
+        masked,
+        "surface is empty or masked. Fill in each segment's text from BCCWJ, under its licence",
+    )
+    if set(SEGMENT) <= set(text.columns):
+        refuse(path, text.join(words, SEGMENT, "anti"), "the corpus has no such segment")
+        refuse(path, text.filter(text.select(SEGMENT).is_duplicated()), "the segment stands twice")
+        text = words.select(SEGMENT).join(text, SEGMENT, maintain_order="left")
+    lengths = text.head(len(words)).with_columns(expected=words["length"].head(len(text)))
+    # In a bare list, one missing row shifts all that follow. Only the first says where.
+    wrong = lengths.filter(pl.col("surface").str.len_chars() != pl.col("expected")).head(1)
+    if len(text) == len(words) or "lineN" not in text.columns:
+        refuse(path, wrong, f"the segment must have {wrong['expected'].first()!s} characters")
+    if len(text) != len(words):
+        raise InputError(f"{path} has {len(text)} segments, and the corpus has {len(words)}.")
+    return words.with_columns(text["surface"])
+
+
+def read_release(fpt: Path, fpt_codes: Path, total: Path, total_codes: Path, text: Path) -> Corpus:
+    first, whole = decode(fpt, fpt_codes), decode(total, total_codes)
+    key = ["subj", *SEGMENT]
+    refuse(fpt, first.join(whole, key, "anti"), f"{total.name} has no such row")
+    refuse(total, whole.join(first, key, "anti"), f"{fpt.name} has no such row")
+    words = _with_text(segments(first), text)
+    after_gap = words.filter(pl.col("segmentN").diff().over(SEGMENT[:3]) > 1)
+    logger.info("%d segments follow one that no reader's rows hold", len(after_gap))
+    times = (
+        first.select(*key, "screenN", fpt="time")
+        .join(whole.select(*key, total="time"), key)
+        .join(words.select(*SEGMENT, *WORD), SEGMENT)
+    )
+    return words.drop("sample_screen", "articleN"), times.drop(SEGMENT)

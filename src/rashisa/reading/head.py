@@ -1,0 +1,94 @@
+"""The feed-forward head, and the loss of cognitive fine-tuning.
+
+fed        S    a    b
+predicts   a    b    c      the token, and by the head its time
+"""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+import torch
+from torch import nn
+
+from rashisa.lm.forest import Path
+from rashisa.lm.forward import logits_at
+from rashisa.lm.scoring import windows
+from rashisa.reading.targets import Timed
+
+HEAD = "reading_head"
+"""Its name in the network, where Trainer saves and restores it with the rest."""
+
+
+class Example(NamedTuple):
+    path: Path
+    targets: np.ndarray
+    """For the path's scored tokens."""
+
+
+def add_head(network: Any) -> None:
+    width, output = network.get_output_embeddings().weight.shape[1], network.get_output_embeddings()
+    head = nn.Sequential(nn.Linear(width, width), nn.ReLU(), nn.Linear(width, 1))
+    network.add_module(HEAD, head.to(output.weight.device))
+
+
+def examples_of(articles: Sequence[Timed], window: int | None) -> list[Example]:
+    """A long article becomes overlapping windows, in which each token is predicted once."""
+    examples = []
+    for tokens, targets in articles:
+        done = 1
+        for path in windows(tokens, window):
+            count = len(path.tokens) - path.first_scored
+            examples.append(Example(path, targets[done : done + count]))
+            done += count
+    return examples
+
+
+def collate(examples: Sequence[Example]) -> dict[str, torch.Tensor]:
+    """Padding is on the right, where it cannot reach a real token."""
+    paths = [example.path for example in examples]
+    width = max(len(path.tokens) for path in paths) - 1
+    places = [
+        row * width + at
+        for row, p in enumerate(paths)
+        for at in range(p.first_scored - 1, len(p.tokens) - 1)
+    ]
+    return {
+        "tokens": torch.tensor([p.tokens[:-1] + [0] * (width + 1 - len(p.tokens)) for p in paths]),
+        "places": torch.tensor(places),
+        "labels": torch.tensor([token for p in paths for token in p.tokens[p.first_scored :]]),
+        "targets": torch.tensor(np.concatenate([e.targets for e in examples]), dtype=torch.float32),
+    }
+
+
+def predict(
+    network: Any, batch: dict[str, torch.Tensor], with_logits: bool
+) -> tuple[torch.Tensor, torch.Tensor]:
+    """The logits and the head's times, at the batch's places."""
+    hidden = []
+    output_layer = network.get_output_embeddings()
+    with output_layer.register_forward_pre_hook(lambda _, inputs: hidden.append(inputs[0])):
+        logits = logits_at(
+            network,
+            batch["places"][: None if with_logits else 1],
+            input_ids=batch["tokens"],
+            use_cache=False,
+        )
+    states = hidden[0].flatten(0, 1)[batch["places"].to(hidden[0].device)]
+    return logits, getattr(network, HEAD)(states.float())[:, 0].to(batch["targets"].device)
+
+
+def summed_loss(
+    language_weight: float, network: Any, batch: dict[str, torch.Tensor]
+) -> torch.Tensor:
+    """The paper's equation 1, times the number of labels. A weight of 1 or 0 is one task alone."""
+    logits, times = predict(network, batch, with_logits=language_weight > 0)
+    labels, known = batch["labels"], ~batch["targets"].isnan()
+    loss = times.new_zeros(())
+    if language_weight > 0:
+        language = nn.functional.cross_entropy(logits.float(), labels.to(logits.device))
+        loss = loss + language_weight * language.to(loss.device)
+    if language_weight < 1:
+        squared = (times[known] - batch["targets"][known]).square()
+        loss = loss + (1 - language_weight) * squared.sum() / max(1, len(squared))
+    return loss * len(labels)

@@ -1,0 +1,115 @@
+import polars as pl
+import pytest
+from support import ROOT
+
+from rashisa.files.sheets import write_sheet
+from rashisa.jobs.errors import InputError
+from rashisa.reading import bccwj
+from rashisa.reading.corpus import PREDICTORS, read_tables
+from rashisa.reading.eyelink import read_report
+from rashisa.reading.predictors import complete, frequency, regression_rows, with_previous
+from rashisa.reading.settings import EyeLink
+
+SAMPLE = ROOT / "resources/samples/reading"
+PROVO = EyeLink(
+    file="", encoding="cp1252", reader_column="Participant_ID", article_column="Text_ID"
+)
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        (lambda words: words.with_columns(surface=pl.lit("_")), "masked"),
+        (lambda words: words.filter(pl.col("word_id") != 3), "row 4, .*skips one"),
+        (lambda words: words.filter(pl.col("article") != 6), "times.csv, row .*no such article"),
+    ],
+)
+def test_a_broken_corpus_is_refused(tmp_path, change, message):
+    change(pl.read_csv(SAMPLE / "words.csv")).write_csv(tmp_path / "words.csv")
+    with pytest.raises(InputError, match=message):
+        read_tables(tmp_path / "words.csv", SAMPLE / "times.csv")
+
+
+def test_an_interest_area_report_of_provo_gives_its_tables_and_predictors(data, tmp_path):
+    words, times = read_tables(data / "provo/words.csv", data / "provo/times.csv.gz")
+    times = times.filter(pl.col("subj").is_in(["80", "sub02"]))
+    report = times.join(words, ["article", "word_id"]).select(
+        Participant_ID="subj",
+        Text_ID="article",
+        IA_ID="word_id",
+        IA_LABEL=pl.col("surface") + " ",
+        TRIAL_INDEX="screenN",
+        IA_TOP=60 * pl.col("lineN") + pl.col("word_id") % 2,
+        IA_FIRST_RUN_DWELL_TIME=pl.col("fpt").cast(str).replace("0.0", "."),
+        IA_DWELL_TIME="total",
+    )
+    (tmp_path / "report.txt").write_text(report.reverse().write_csv(separator="\t"), "cp1252")
+    imported, imported_times = read_report(tmp_path / "report.txt", PROVO)
+    ours, theirs = (
+        regression_rows(complete(imported, "en"), imported_times),
+        regression_rows(complete(words, "en"), times),
+    )
+    columns = ["subj", "screenN", "fpt", "total", "prev_length", "prev_freq", *PREDICTORS]
+    assert ours.select(columns).rows() == theirs.select(columns).rows()
+
+    report.filter(pl.col("IA_ID") > 1, Text_ID="1").write_csv(tmp_path / "report.txt")
+    with pytest.raises(InputError, match="first word is missing"):
+        read_report(tmp_path / "report.txt", PROVO)
+
+
+def test_a_japanese_segments_frequency_is_the_mean_over_its_words():
+    assert frequency("猫が、", "ja") == pytest.approx(
+        (frequency("猫", "ja") + frequency("が", "ja")) / 2
+    )
+    assert frequency("が", "ja") > frequency("猫", "ja") > frequency("鴛鴦", "ja")
+
+
+@pytest.fixture(scope="module")
+def release(data):
+    return data / "bccwj-eyetrack/spt-del.csv.gz", data / "bccwj-eyetrack/spt.tbl"
+
+
+def test_every_reference_row_is_among_the_decoded_rows(data, release):
+    rows = bccwj.decode(*release)
+    decoded = rows.select("subj", "time", "screenN", *bccwj.SEGMENT).join(
+        with_previous(bccwj.segments(rows)), bccwj.SEGMENT
+    )
+    # The reference keeps the release's codes, which number the labels in order.
+    decoded = decoded.with_columns(pl.col("article", "subj").rank("dense")).filter("is_main")
+    reference = pl.read_csv(data / "reference/lme4-bccwj.csv").drop("dependent")
+    ours, theirs = (
+        set(t.select(pl.col(reference.columns).cast(pl.Float64).round(4)).rows())
+        for t in (decoded, reference)
+    )
+    assert len(theirs) == 4269
+    assert theirs <= ours
+
+
+def test_the_text_comes_from_a_sheet_or_a_bare_list_and_a_mask_is_refused(release, tmp_path):
+    sheet = bccwj.text_sheet(bccwj.segments(bccwj.decode(*release)))
+    assert sheet["sample"][0] == "PN1c_00001"
+
+    def read(name):
+        return bccwj.read_release(*release, *release, tmp_path / name)
+
+    write_sheet(sheet, tmp_path / "blank.xlsx", "", {"surface": []})
+    sheet.with_columns(surface=pl.lit("_")).write_csv(tmp_path / "masked.csv")
+    for name in ["blank.xlsx", "masked.csv"]:
+        with pytest.raises(
+            InputError, match=r"empty or masked\. Fill in each segment's text from BCCWJ"
+        ):
+            read(name)
+
+    filled = sheet.with_columns(
+        surface=pl.Series([chr(0x4E00 + at) * n for at, n in enumerate(sheet["length"])])
+    )
+    filled.reverse().write_csv(tmp_path / "sheet.csv")
+    filled.select("surface").write_csv(tmp_path / "list.csv")
+    for name in ["sheet.csv", "list.csv"]:
+        words, times = read(name)
+        assert words["surface"].equals(filled["surface"])
+        assert len(regression_rows(complete(words, "ja"), times)) == 5540
+
+    filled.select("surface")[1:].write_csv(tmp_path / "list.csv")
+    with pytest.raises(InputError, match="row 2: the segment must have 5 characters"):
+        read("list.csv")
