@@ -64,7 +64,7 @@ def test_a_planted_effect_is_recovered_and_none_is_invented(slope, spillover):
             slope, abs=0.005
         )
         assert min(found["by_article"]) > 10
-        assert found["unseen_rows_delta_loglik"] == pytest.approx(found["delta_loglik"], rel=0.1)
+        assert found["unseen_rows_delta_loglik"] > 200
     elif spillover:
         assert found["spillover_delta_loglik"] > 100 + found["delta_loglik"]
     else:

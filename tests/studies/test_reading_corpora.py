@@ -77,12 +77,18 @@ def test_every_reference_row_is_among_the_decoded_rows(data, release):
     # The reference keeps the release's codes, which number the labels in order.
     decoded = decoded.with_columns(pl.col("article", "subj").rank("dense")).filter("is_main")
     reference = pl.read_csv(data / "reference/lme4-bccwj.csv").drop("dependent")
-    ours, theirs = (
-        set(t.select(pl.col(reference.columns).cast(pl.Float64).round(4)).rows())
-        for t in (decoded, reference)
-    )
-    assert len(theirs) == 4269
-    assert theirs <= ours
+    key = ["article", "subj", "time", "screenN", "lineN", "segmentN"]
+    both = reference.cast(pl.Float64).join(decoded.cast(dict.fromkeys(key, pl.Float64)), key)
+    assert len(both) == len(reference) == 4269
+
+    def differs(*names):
+        return pl.any_horizontal((pl.col(n) - pl.col(f"{n}_right")).abs() > 1e-5 for n in names)
+
+    assert both.filter(differs("length", "freq", *bccwj.FLAGS)).is_empty()
+    # Two screens share the label C_6. For one segment of the second, the reference takes the
+    # previous segment from the first, and we take the headline that stood above it.
+    others = both.filter(differs("prev_length", "prev_freq"))
+    assert others.select(*bccwj.SEGMENT, "prev_length_right").rows() == [("C_6", 3, 2, 1, 21)] * 4
 
 
 def test_the_text_comes_from_a_sheet_or_a_bare_list_and_a_mask_is_refused(release, tmp_path):
