@@ -121,18 +121,18 @@ style:
   treebank: npcmj
   validation_share: 0.05
   vocabulary_size: 8000
-  models: [lstm]
+  models: [lstm, transformer, rnng, cag]
   seeds: [0, 1, 2]
   networks:
-    lstm:
-      layers: 2
-      width: 256
-      dropout: 0.3
-      epochs: 40
-      batch_sentences: 64
-      learning_rate: 0.001
-      max_gradient_norm: 5
+    lstm: {layers: 2, width: 256, dropout: 0.3, epochs: 40, batch_sentences: 64, learning_rate: 0.001, max_gradient_norm: 5}
+    rnng: {layers: 2, width: 256, dropout: 0.3, epochs: 40, batch_sentences: 64, learning_rate: 0.001, max_gradient_norm: 5}
+    transformer: {layers: 3, width: 256, heads: 4, dropout: 0.1, epochs: 15, batch_sentences: 32, learning_rate: 0.001, max_gradient_norm: 5}
+    cag: {layers: 3, width: 256, heads: 4, dropout: 0.1, epochs: 15, batch_sentences: 32, learning_rate: 0.001, max_gradient_norm: 5}
   sentences: 8000
+  texts: {}
+  hub_models: []
+  hub_prompt: ""
+  loading_component: 4
   stylometry:
     features: [all, comma, function_words, pos_bigram, postposition_bigram]
     sentences_per_sample: [1, 30]

@@ -29,9 +29,12 @@ style:
   vocabulary_size: 600
   seeds: [0]
   networks:
-    lstm: {width: 64, epochs: 15, batch_sentences: 16, learning_rate: 0.01}
+    lstm: {layers: 1, width: 64, epochs: 5, batch_sentences: 16, learning_rate: 0.005}
+    transformer: {layers: 1, width: 64, epochs: 5, batch_sentences: 16, learning_rate: 0.005}
+    rnng: {layers: 1, width: 64, epochs: 5, batch_sentences: 16, learning_rate: 0.005}
+    cag: {layers: 1, width: 64, epochs: 5, batch_sentences: 16, learning_rate: 0.005}
   sentences: 300
-  stylometry: {trees: 30, repeats: 1}
+  stylometry: {trees: 10, repeats: 1}
 
 survey:
   personas: margins

@@ -24,8 +24,11 @@ style:
   treebank: keyaki
   seeds: [0]
   networks:
-    lstm: {epochs: 8, batch_sentences: 32, learning_rate: 0.003}
-  stylometry: {trees: 100, repeats: 1}
+    lstm: {epochs: 3, batch_sentences: 32, learning_rate: 0.003}
+    rnng: {epochs: 3, batch_sentences: 32, learning_rate: 0.003}
+    transformer: {epochs: 3}
+    cag: {epochs: 3}
+  stylometry: {trees: 30, folds: 3, repeats: 4}
 
 survey:
   personas: margins

@@ -8,7 +8,7 @@ npcmj:
   licence: NINJAL's terms
   licensed: true
   how_to_get: >-
-    Get NPCMJ from https://npcmj.ninjal.ac.jp and unpack its .psd files into that folder.
+    Get NPCMJ from https://npcmj.ninjal.ac.jp and put the zip, or its .psd files, in that folder.
     For an open treebank instead, set style.treebank to keyaki.
 
 bccwj-eyetrack:

@@ -1,23 +1,21 @@
+import shutil
 from collections import Counter
 
 import numpy as np
 import polars as pl
 import pytest
-import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
 from rashisa.jobs.errors import InputError
-from rashisa.style import corpus
+from rashisa.style.actions import to_actions, to_brackets
+from rashisa.style.components import principal_components
+from rashisa.style.corpus import build_corpus, distinct_trees
 from rashisa.style.features import feature_table, sentence_features
-from rashisa.style.lstm import Lstm, collate
-from rashisa.style.networks import load_network
-from rashisa.style.sampling import sample
-from rashisa.style.settings import Network, Stylometry
-from rashisa.style.stylometry import classify
-from rashisa.style.training import train_network
+from rashisa.style.settings import Stylometry
+from rashisa.style.stylometry import classify, telltales
+from rashisa.style.tables import copy_table
 from rashisa.style.treebank import Tree, read_trees
-from rashisa.text.treebank_files import treebank_files
 
 
 def parse(folder, text, skipped=None):
@@ -87,47 +85,58 @@ def test_the_four_features_are_those_worked_out_by_hand():
     assert features["pos_bigram"][2] == "代名詞 助詞-係助詞"
 
 
-def test_people_cannot_be_told_from_people_but_can_from_shuffled_words(data):
-    sentences = corpus.read_sentences(treebank_files(data / "keyaki"), 0.05, seed=0)
-    assert sentences["words"].list.join("").is_unique().all()
-    vocabulary = corpus.learn_vocabulary(sentences, 8000)
-    random = np.random.default_rng(0)
-    mixed = [random.permutation(words).tolist() for words in sentences["words"].to_list()[::4]]
-    human, shuffled = (
-        feature_table(corpus.with_pieces(rows, vocabulary), vocabulary)
-        for rows in (sentences, pl.DataFrame({"words": mixed}))
+@given(phrases(st.recursive(st.text("雨a。", min_size=1), phrases)))
+def test_tree_to_actions_to_tree_is_the_identity(tmp_path_factory, tree):
+    pieces = ["<end>", "▁", "雨", "a", "。"]
+    actions = to_actions(tree, {"IP": 0, "NP": 1}, lambda word: list(map(pieces.index, f"▁{word}")))
+    assert parse(tmp_path_factory.getbasetemp(), to_brackets(actions, ["IP", "NP"], pieces)) == [
+        tree
+    ]
+
+
+@pytest.mark.parametrize("name", ["a.psd", "a"])
+def test_a_zip_reads_as_its_folder_does(tmp_path, name):
+    (tmp_path / "in/npcmj").mkdir(parents=True)
+    (tmp_path / "in/npcmj" / name).write_text("( (IP (N 雨)) (ID 1))")
+    (tmp_path / "in/README").write_text("Not a tree.")
+    shutil.make_archive(tmp_path / "out/npcmj", "zip", tmp_path / "in")
+    assert (
+        list(read_trees(tmp_path / "out"))
+        == list(read_trees(tmp_path / "in"))
+        == [Tree("IP", ["雨"])]
     )
-    assert human["text"].equals(sentences["words"].list.join(""))
-    settings = Stylometry(features=["all"], sentences_per_sample=[30], trees=50, folds=5, repeats=4)
-    assert 0.45 < classify(human, None, 8000, settings, seed=0)["accuracy"].mean() < 0.55
-    assert classify(human, shuffled, 8000, settings, seed=0)["accuracy"].mean() > 0.98
 
 
-def test_sampling_follows_the_probabilities_of_training():
-    torch.manual_seed(0)
-    network = Lstm(pieces=3, width=8, layers=2, dropout=0.3).eval()
-    for weight in network.parameters():
-        torch.nn.init.normal_(weight, std=0.6)
-    drawn = network.sample(40_000, longest=3, random=torch.Generator().manual_seed(0))
-    counts = Counter(tuple(pieces) for pieces in drawn if pieces)
-    assert max(map(len, counts)) == 3
-    for pieces, count in counts.items():
-        probability = (-network(**collate([list(pieces)]))).exp().item()
-        assert count / 40_000 == pytest.approx(probability, abs=0.005)
+@pytest.fixture(scope="module")
+def keyaki(data):
+    trees = distinct_trees([data / "keyaki"])
+    corpus, vocabulary = build_corpus(trees, 0.05, 8000, seed=0)
+    words = list(map(vocabulary.words, corpus["actions"].to_list()))
+    assert words == [tree.words for tree in trees]
+    return words, feature_table(list(map("".join, words)))
 
 
-def test_the_lstm_learns_sentences_and_generates_them_back(tmp_path):
-    sentences = [[1, 2, 3], [4, 5], [6, 2, 5, 7]]
-    settings = Network(
-        layers=1,
-        width=32,
-        dropout=0,
-        epochs=8,
-        batch_sentences=6,
-        learning_rate=0.02,
-        max_gradient_norm=5,
-    )
-    train_network(sentences * 40, sentences, 8, settings, 0, tmp_path / "work", tmp_path / "lstm")
-    drawn, _ = sample(load_network(tmp_path / "lstm"), 300, longest=10, seed=0)
-    assert all(drawn.count(sentence) > 60 for sentence in sentences)
-    assert sum(sentence in sentences for sentence in drawn) > 290
+POOLED = Stylometry(features=["all"], sentences_per_sample=[30], trees=50, folds=5, repeats=4)
+
+
+def test_people_cannot_be_told_from_people_but_can_from_shuffled_words(keyaki):
+    (words, human), random = keyaki, np.random.default_rng(0)
+    shuffled = feature_table(["".join(random.permutation(each)) for each in words[::4]])
+    assert 0.45 < classify(human, None, 8000, POOLED, seed=0)["accuracy"].mean() < 0.55
+    assert classify(human, shuffled, 8000, POOLED, seed=0)["accuracy"].mean() > 0.98
+
+
+def test_a_planted_habit_is_the_telltale_and_leads_the_first_component(keyaki):
+    words, human = keyaki
+    habit = feature_table(["ところで、" * 2 + "".join(each) for each in words[::8]])
+    clues = telltales(human, habit, 8000, POOLED, 0).sort("importance", descending=True).head(8)
+    clue = clues.filter(features="comma", value="で")
+    assert clue["model_share"][0] > 5 * clue["human_share"][0]
+    found = principal_components({"human": human, "habit": habit}, 8000, 30, 5, seed=0)
+    assert found.loadings.sort(pl.col("PC1").abs()).row(-1)[:2] == ("comma", "で")
+    assert (found.scores["human"][:, 0].mean() * found.scores["habit"][:, 0] < 0).all()
+
+
+def test_copies_of_training_sentences_are_counted():
+    texts = pl.DataFrame({"model": "m", "text": ["雨だ。", "雨だ。", "雪だ。", "雨"]})
+    assert copy_table(texts, pl.Series(["雨だ。"]))["copied"].to_list() == [0.5]

@@ -18,7 +18,7 @@ SMALLEST = {
     },
     "negation": {"detectors": ["rules"], "importance": {"models": []}},
     "reading": {"untuned_models": ["tiny"], "model": "reader", "conditions": ["untuned"]},
-    "style": {"networks": {"lstm": {"epochs": 2}}, "stylometry": {"trees": 5}},
+    "style": {"models": ["lstm"], "networks": {"lstm": {"epochs": 2}}, "stylometry": {"trees": 5}},
     "survey": {"training": {"steps": 4}, "evaluated_cells": 2},
 }
 

@@ -42,7 +42,7 @@ def test_a_second_run_does_nothing(project):
     [
         ({"reading": {"separator": " "}}, EVERY_SURPRISAL),
         ({"reading": {"measures": ["total"]}}, FITS),
-        ({"style": {"stylometry": {"trees": 6}}}, {"classify_authors": 2, "tabulate_accuracy": 1}),
+        ({"style": {"stylometry": {"trees": 6}}}, {"classify_authors": 3, "tabulate_accuracy": 1}),
         ({"models": {"tiny": {"dtype": "bfloat16"}}}, {"fetch_model": 1} | SURPRISAL | SCORES),
         ({"models": {"tiny": {"gpus": 2, "memory_gb": 9}}, "cluster": {"account": "lab"}}, {}),
     ],

@@ -76,6 +76,7 @@ class Settings(Section):
                 [n for n in pretrained if n not in causal],
             ),
             ("negation.importance.models", self.negation.importance.models, causal),
+            ("style.hub_models", self.style.hub_models, causal),
             ("reading.model", [self.reading.model], causal),
             ("misuse.tuning.models", self.misuse.tuning.models, causal),
             ("misuse.models", self.misuse.models, pretrained),

@@ -14,7 +14,7 @@ from rashisa.jobs.settings import describe
 T = TypeVar("T")
 
 
-def _lines(file: IO[bytes], path: object) -> Iterator[tuple[int, str]]:
+def lines_of(file: IO[bytes], path: object) -> Iterator[tuple[int, str]]:
     for number, line in enumerate(file, 1):
         try:
             yield number, line.decode("utf-8-sig")
@@ -25,7 +25,7 @@ def _lines(file: IO[bytes], path: object) -> Iterator[tuple[int, str]]:
 def read_lines(path: Path) -> Iterator[tuple[int, str]]:
     """The numbered lines of a UTF-8 file. Only a line feed ends one: U+2028 is text."""
     with path.open("rb") as file:
-        yield from _lines(file, path)
+        yield from lines_of(file, path)
 
 
 def read_json_lines(path: Path) -> Iterator[tuple[int, dict[str, Any]]]:
@@ -35,7 +35,7 @@ def read_json_lines(path: Path) -> Iterator[tuple[int, dict[str, Any]]]:
 
 def json_lines(file: IO[bytes], path: object) -> Iterator[tuple[int, dict[str, Any]]]:
     """The numbered objects of an open file. `path` names it in messages."""
-    for number, line in _lines(file, path):
+    for number, line in lines_of(file, path):
         if line.strip():
             try:
                 row = json.loads(line)

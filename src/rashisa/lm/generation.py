@@ -1,7 +1,7 @@
-"""Greedy generation. The replies of a batch grow as branches of one tree."""
+"""Generation. The replies of a batch grow as branches of one tree."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
 
 import torch
 from transformers import GenerationConfig
@@ -17,6 +17,8 @@ from rashisa.lm.onednn import fast_products
 from rashisa.lm.vocabulary import Context
 
 ANY_TOKEN = 0
+Pick = Callable[[torch.Tensor], torch.Tensor]
+"""From each row's logits to its next token."""
 
 
 class Reply(NamedTuple):
@@ -26,7 +28,7 @@ class Reply(NamedTuple):
 
 
 def _grow(
-    model: LanguageModel, paths: list[Path], prefix: Memory | None, new_tokens: int
+    model: LanguageModel, paths: list[Path], prefix: Memory | None, new_tokens: int, pick: Pick
 ) -> list[list[int]]:
     """Each path is a prompt and one placeholder, whose prediction is the reply's first token."""
     network, device = model.network, model.network.device
@@ -35,7 +37,7 @@ def _grow(
     batch = forest.on_device(forest.lay_out(paths, [list(range(len(paths)))]), device)
     tips = batch["outputs"][batch["sources"]]
     logits = forest_logits(network, batch, memory)
-    tokens = logits.argmax(-1).to(device)[batch["sources"]]
+    tokens = pick(logits[batch["sources"].to(logits.device)]).to(device)
     positions = batch["positions"][0, tips] + depth
     # (replies, keys)
     sees = torch.nn.functional.pad(forest.visible(batch["ends"])[0, tips], (depth, 0), value=True)
@@ -51,17 +53,22 @@ def _grow(
         sees = torch.cat([sees[kept], torch.eye(len(kept), dtype=torch.bool, device=device)], dim=1)
         everyone = torch.arange(len(kept))
         logits = tree_logits(network, tokens[None], positions[None], sees[None], everyone, memory)
-        tokens = logits.argmax(-1).to(device)
+        tokens = pick(logits).to(device)
     return replies
 
 
-def _plain(model: LanguageModel, prompt: list[int], new_tokens: int) -> list[int]:
+def _plain(model: LanguageModel, prompt: list[int], new_tokens: int, sample: bool) -> list[int]:
     """One prompt through transformers' own loop."""
     network, end = model.network, model.vocabulary.end
     # Models ship settings, such as Qwen's repetition penalty, that fill in any left open.
     base = network.get_base_model() if hasattr(network, "get_base_model") else network
+    untruncated: dict[str, Any] = {"top_k": 0} if sample else {}
     base.generation_config = GenerationConfig(
-        do_sample=False, max_new_tokens=new_tokens, eos_token_id=end, pad_token_id=end
+        do_sample=sample,
+        **untruncated,
+        max_new_tokens=new_tokens,
+        eos_token_id=end,
+        pad_token_id=end,
     )
     tokens = torch.tensor([prompt], device=network.device)
     output = network.generate(input_ids=tokens, attention_mask=torch.ones_like(tokens))
@@ -69,8 +76,18 @@ def _plain(model: LanguageModel, prompt: list[int], new_tokens: int) -> list[int
     return reply
 
 
-def generate(model: LanguageModel, prompts: Sequence[Context], new_tokens: int) -> list[Reply]:
-    """The likeliest token at each step, until the end token or for `new_tokens` steps."""
+def generate(
+    model: LanguageModel, prompts: Sequence[Context], new_tokens: int, seed: int | None = None
+) -> list[Reply]:
+    """Until the end token, or for `new_tokens` steps. Greedy, or with a `seed` at temperature 1."""
+    if seed is not None:
+        torch.manual_seed(seed)
+
+    def pick(logits: torch.Tensor) -> torch.Tensor:
+        return (
+            logits.argmax(-1) if seed is None else logits.float().softmax(-1).multinomial(1)[:, 0]
+        )
+
     vocabulary = model.vocabulary
     encoded = [tokens for (tokens,) in vocabulary.encode([(prompt, [""]) for prompt in prompts])]
     if model.window and max(map(len, encoded), default=0) + new_tokens > model.window:
@@ -84,9 +101,11 @@ def generate(model: LanguageModel, prompts: Sequence[Context], new_tokens: int) 
 
     def run(rows: Rows) -> list[list[int]]:
         if not model.uses_forest:
-            return [_plain(model, encoded[index], new_tokens) for (index,) in rows]
+            return [
+                _plain(model, encoded[index], new_tokens, seed is not None) for (index,) in rows
+            ]
         with fast_products(model.network.device):
-            return _grow(model, [paths[index] for (index,) in rows], prefix, new_tokens)
+            return _grow(model, [paths[index] for (index,) in rows], prefix, new_tokens, pick)
 
     replies = in_batches(model, len(paths), plan, run, Progress("replies", len(paths)))
     return [Reply(vocabulary.decode(tokens), tokens[-1] == vocabulary.end) for tokens in replies]

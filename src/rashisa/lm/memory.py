@@ -25,13 +25,20 @@ class Memory(Cache):
         return len(self.positions)
 
     def update(
-        self, keys: torch.Tensor, values: torch.Tensor, layer_idx: int, *args: Any, **kwargs: Any
+        self,
+        key_states: torch.Tensor,
+        value_states: torch.Tensor,
+        layer_idx: int,
+        *args: Any,
+        **kwargs: Any,
     ) -> tuple[torch.Tensor, torch.Tensor]:
         if layer_idx in self._stored:
-            keys, values = (
+            key_states, value_states = (
                 torch.cat([old.expand(len(new), -1, -1, -1), new], dim=2)
-                for old, new in zip(self._stored[layer_idx], (keys, values), strict=True)
+                for old, new in zip(
+                    self._stored[layer_idx], (key_states, value_states), strict=True
+                )
             )
         if self.grows:
-            self._stored[layer_idx] = keys, values
-        return keys, values
+            self._stored[layer_idx] = key_states, value_states
+        return key_states, value_states

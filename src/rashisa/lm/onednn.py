@@ -39,7 +39,7 @@ class _Linear(torch.autograd.Function):
 def _linear(inputs: torch.Tensor, weight: torch.Tensor, bias: torch.Tensor | None = None) -> Any:
     if inputs.dtype != torch.float32 or inputs.numel() < FEWEST_ROWS * inputs.shape[-1]:
         return torch.nn.functional.linear(inputs, weight, bias)
-    return _Linear.apply(inputs, weight, bias)
+    return _Linear.apply(inputs, weight, bias)  # type: ignore[no-untyped-call]
 
 
 class _OneDnn(TorchFunctionMode):

@@ -99,6 +99,7 @@ def train(
     if validation is not None:
         schedule = dict.fromkeys(["save_strategy", "eval_strategy"], "epoch")
         schedule |= {"load_best_model_at_end": True, "metric_for_best_model": "loss"}
+    schedule["save_total_limit"] = 3
     options = TrainingArguments(
         output_dir=str(work),
         logging_steps=0.05,
@@ -109,7 +110,7 @@ def train(
         dataloader_pin_memory=torch.cuda.is_available(),
         use_cpu=not torch.cuda.is_available(),
         ddp_find_unused_parameters=False,
-        **{"save_total_limit": 3} | schedule | arguments,
+        **schedule | arguments,
     )
     # Without torchrun, several GPUs hold one model between them. DataParallel
     # would split a packed batch wrongly.

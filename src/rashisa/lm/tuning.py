@@ -52,7 +52,7 @@ def answer_batch(model: LanguageModel, examples: list[Example], whole: bool = Tr
     end = model.vocabulary.end
     if whole and end is None:
         raise ValueError("This model's tokenizer has no end token, so it cannot end an answer.")
-    ending = [end] if whole else []
+    ending = [end] if whole and end is not None else []
     encoded = model.vocabulary.encode([(prompt, ["", answer]) for prompt, answer in examples])
     paths = [item_paths(model.window, prompt, [full + ending])[0][0] for prompt, full in encoded]
     return _pack(model, paths)[0]

@@ -5,7 +5,7 @@ import re
 from collections.abc import Mapping, Sequence
 from datetime import datetime
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from tokenizers import Tokenizer
 from transformers import AutoTokenizer, TokenizersBackend
@@ -79,7 +79,7 @@ class Vocabulary:
         )
         if start is None and self.end is None:
             raise ValueError(f"The tokenizer of {source} has neither a BOS nor an EOS token.")
-        self.start: int = self.end if start is None else start
+        self.start = cast(int, self.end if start is None else start)
         # Byte-level vocabularies know every text, and name a start or end token as their unknown.
         self._unknown = None if unknown in {start, self.end} else unknown
         if backend:

@@ -1,6 +1,5 @@
 """The sentences of a data set, in order and with repeats, as the paper counts them."""
 
-import re
 from collections.abc import Iterator
 from itertools import chain, islice
 from pathlib import Path
@@ -14,8 +13,8 @@ from rashisa.jobs.progress import logger
 from rashisa.negation.records import Record, read_records
 from rashisa.negation.settings import Texts
 from rashisa.text.morphology import count_morphemes
+from rashisa.text.sentences import SENTENCE
 
-SENTENCE = re.compile(r"[^。]*。|[^。]+")
 SCHEMA = {"file": pl.Int64, "record": pl.Int64, "field": pl.String, "offset": pl.Int64}
 SCHEMA |= {"document": pl.String, "text": pl.String, "morphemes": pl.Int64}
 

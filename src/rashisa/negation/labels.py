@@ -9,7 +9,7 @@ from rashisa.files.documents import read_json_lines
 from rashisa.jobs.errors import InputError
 
 SPANS = pl.List(pl.Struct({"start": pl.Int64, "end": pl.Int64}))
-SCHEMA = pl.Schema({"document": pl.String, "text": pl.String, "cues": SPANS})
+SCHEMA = pl.Schema({"document": pl.String(), "text": pl.String(), "cues": SPANS})
 
 
 def read_labelled(path: Path) -> pl.DataFrame:

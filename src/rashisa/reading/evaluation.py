@@ -10,7 +10,7 @@ from rashisa.reading.regression import Regression
 def perplexity(surprisal: pl.DataFrame) -> float:
     """By token, so it compares only models that share a tokenizer."""
     tokens = surprisal.unique("article")["tokens_in_article"].sum()
-    return float(2 ** (surprisal["surprisal"].sum() / tokens))
+    return float(2 ** (float(surprisal["surprisal"].sum()) / int(tokens)))
 
 
 class Evaluator:

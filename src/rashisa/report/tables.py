@@ -16,7 +16,7 @@ def with_origin(table: pl.DataFrame, origin: str) -> pl.DataFrame:
 def stacked(files: list[Path], key: str) -> pl.DataFrame:
     """The rows of several Parquet files, each led by its file's name."""
     parts = (pl.read_parquet(file).select(pl.lit(file.stem).alias(key), pl.all()) for file in files)
-    return pl.concat(parts, how="vertical_relaxed")
+    return pl.concat(parts, how="diagonal_relaxed")
 
 
 def write_table(table: pl.DataFrame, path: Path) -> None:

@@ -1,53 +1,69 @@
-"""The human corpus: its distinct sentences, split for training, in pieces of one vocabulary."""
+"""The human corpus: its distinct trees, split for training, in pieces of one vocabulary."""
 
 from collections import Counter
+from functools import cache
 from pathlib import Path
 
 import numpy as np
 import polars as pl
-from tokenizers import Tokenizer, decoders, models, pre_tokenizers, trainers
+from tokenizers import Tokenizer, models, pre_tokenizers, trainers
 
 from rashisa.jobs.errors import InputError
 from rashisa.jobs.progress import logger
-from rashisa.text.treebank import read_trees
+from rashisa.style.actions import to_actions
+from rashisa.style.vocabulary import Vocabulary
+from rashisa.text.treebank import Tree, read_trees
 
-BOUNDARY = "<s>"
-"""Piece 0, which starts and ends every sentence."""
+END_PIECE = "<end>"
 FEWEST_SENTENCES = 10
 
 
-def read_sentences(files: list[Path], validation_share: float, seed: int) -> pl.DataFrame:
+def distinct_trees(files: list[Path]) -> list[Tree]:
     """Repeats go before the split, or validation would hold sentences that were trained on."""
     skipped: Counter[str] = Counter()
-    trees = [tree.words for file in files for tree in read_trees(file, skipped)]
-    distinct = list({"".join(words): words for words in trees}.values())
+    trees = [tree for file in files for tree in read_trees(file, skipped)]
+    distinct = list({"".join(tree.words): tree for tree in trees}.values())
     skipped["repeated"] = len(trees) - len(distinct)
     logger.info("%d distinct sentences. Trees left out: %s", len(distinct), dict(skipped))
     if len(distinct) < FEWEST_SENTENCES:
         raise InputError(
             f"{files[0].parent} has {len(distinct)} usable sentences. Left out: {dict(skipped)}"
         )
-    ranks = np.random.default_rng(seed).permutation(len(distinct))
-    return pl.DataFrame({"words": distinct, "validation": ranks < validation_share * len(ranks)})
+    return distinct
 
 
-def learn_vocabulary(sentences: pl.DataFrame, size: int) -> Tokenizer:
-    """BPE within words, learned on the training sentences, with every character of the corpus."""
-    vocabulary = Tokenizer(models.BPE())
-    vocabulary.pre_tokenizer = pre_tokenizers.Metaspace()
-    vocabulary.decoder = decoders.Metaspace()
-    texts = sentences["words"].list.join(" ")
+def _learn_pieces(texts: list[str], alphabet: set[str], size: int) -> Tokenizer:
+    tokenizer = Tokenizer(models.BPE())
+    tokenizer.pre_tokenizer = pre_tokenizers.Metaspace()
     trainer = trainers.BpeTrainer(
         vocab_size=size,
-        special_tokens=[BOUNDARY],
-        initial_alphabet=sorted(set("".join(texts))),
+        special_tokens=[END_PIECE],
+        initial_alphabet=sorted(alphabet),
         show_progress=False,
     )
-    vocabulary.train_from_iterator(texts.filter(~sentences["validation"]), trainer)
-    return vocabulary
+    tokenizer.train_from_iterator(texts, trainer)
+    tokenizer.encode_special_tokens = True
+    return tokenizer
 
 
-def with_pieces(sentences: pl.DataFrame, vocabulary: Tokenizer) -> pl.DataFrame:
-    vocabulary.encode_special_tokens = True
-    encodings = vocabulary.encode_batch_fast(sentences["words"].list.join(" ").to_list())
-    return sentences.with_columns(pieces=pl.Series([encoding.ids for encoding in encodings]))
+def _labels(trees: list[Tree]) -> list[str]:
+    labels, pending = set(), list(trees)
+    while pending:
+        labels.add((tree := pending.pop()).label)
+        pending += [child for child in tree.children if isinstance(child, Tree)]
+    return sorted(labels)
+
+
+def build_corpus(
+    trees: list[Tree], validation_share: float, size: int, seed: int
+) -> tuple[pl.DataFrame, Vocabulary]:
+    """BPE within words is learned on the training sentences, with every character of the corpus."""
+    held_out = np.random.default_rng(seed).permutation(len(trees)) < validation_share * len(trees)
+    texts = pl.Series([" ".join(tree.words) for tree in trees])
+    tokenizer = _learn_pieces(texts.filter(~held_out).to_list(), set("".join(texts)), size)
+    pieces = cache(lambda word: tokenizer.encode(word).ids)
+    labels = _labels(trees)
+    numbers = {label: number for number, label in enumerate(labels)}
+    actions = [to_actions(tree, numbers, pieces) for tree in trees]
+    names = [str(tokenizer.id_to_token(n)) for n in range(tokenizer.get_vocab_size())]
+    return pl.DataFrame({"actions": actions, "validation": held_out}), Vocabulary(names, labels)

@@ -3,7 +3,6 @@
 from itertools import pairwise
 
 import polars as pl
-from tokenizers import Tokenizer
 
 from rashisa.text.morphology import analyse
 
@@ -25,10 +24,7 @@ def sentence_features(text: str) -> dict[str, list[str]]:
     }
 
 
-def feature_table(sentences: pl.DataFrame, vocabulary: Tokenizer) -> pl.DataFrame:
-    """People's text is decoded from pieces as the models' is, so no spacing tells them apart."""
-    texts = [
-        text.replace(" ", "") for text in vocabulary.decode_batch(sentences["pieces"].to_list())
-    ]
-    schema = dict.fromkeys(FEATURES, pl.List(pl.String))
-    return pl.DataFrame(map(sentence_features, texts), schema).with_columns(text=pl.Series(texts))
+def feature_table(texts: list[str]) -> pl.DataFrame:
+    """A treebank's words hold no spaces, so none stays in any other text either."""
+    rows = (sentence_features(text.replace(" ", "")) for text in texts)
+    return pl.DataFrame(rows, dict.fromkeys(FEATURES, pl.List(pl.String)))

@@ -1,23 +1,36 @@
 """The `style` section of the config."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self, get_args
 
-from pydantic import Field, PositiveFloat, PositiveInt
+from pydantic import Field, PositiveFloat, PositiveInt, model_validator
 
 from rashisa.jobs.settings import Name, Section, Seed, Selection, Share
 
-Architecture = Literal["lstm"]
+Architecture = Literal["lstm", "transformer", "rnng", "cag"]
 Features = Literal["all", "comma", "function_words", "pos_bigram", "postposition_bigram"]
 
 
-class Network(Section):
+class NetworkSettings(Section):
     layers: PositiveInt
     width: PositiveInt
+    heads: PositiveInt = 4
+    """For the two with attention."""
     dropout: Annotated[float, Field(ge=0, lt=1)]
     epochs: PositiveInt
     batch_sentences: PositiveInt
     learning_rate: PositiveFloat
     max_gradient_norm: PositiveFloat
+
+    @model_validator(mode="after")
+    def _heads_divide_the_width(self) -> Self:
+        if self.width % self.heads:
+            raise ValueError("width must be a multiple of heads")
+        return self
+
+
+class Text(Section):
+    source: Name
+    file: str
 
 
 class Stylometry(Section):
@@ -26,7 +39,7 @@ class Stylometry(Section):
     trees: PositiveInt
     folds: Annotated[int, Field(ge=2)]
     repeats: PositiveInt
-    """How many times the sentences are drawn, pooled and split anew."""
+    """How many times pooled samples are drawn and split anew."""
 
 
 class Style(Section):
@@ -35,7 +48,18 @@ class Style(Section):
     vocabulary_size: PositiveInt
     models: Selection[Architecture]
     seeds: Selection[Seed]
-    networks: dict[Architecture, Network]
+    networks: dict[Architecture, NetworkSettings]
     sentences: PositiveInt
     """How many each model generates, and the most that stylometry takes from a corpus."""
+    texts: dict[Name, Text]
+    hub_models: list[Name]
+    hub_prompt: str
     stylometry: Stylometry
+    loading_component: PositiveInt
+
+    @model_validator(mode="after")
+    def _corpora_have_names_of_their_own(self) -> Self:
+        names = ["human", "bigram", *get_args(Architecture), *self.texts, *self.hub_models]
+        if taken := [name for name in names if names.count(name) > 1]:
+            raise ValueError(f"two corpora are named '{taken[0]}'")
+        return self

@@ -1,8 +1,18 @@
-"""Table 2 of the paper, with the human-against-human control."""
+"""Table 2 of the paper, and what helps to read it."""
+
+from pathlib import Path
 
 import polars as pl
 
+from rashisa.report.tables import stacked
 from rashisa.stats.shares import share_columns
+
+TELLTALES = 10
+
+
+def by_model(files: list[Path]) -> pl.DataFrame:
+    """A corpus is named MODEL@SEED, or just by its name."""
+    return stacked(files, "corpus").with_columns(model=pl.col("corpus").str.split("@").list.first())
 
 
 def accuracy_table(runs: pl.DataFrame) -> pl.DataFrame:
@@ -17,3 +27,24 @@ def accuracy_table(runs: pl.DataFrame) -> pl.DataFrame:
         share_columns("accuracy", a * n, n) for a, n in table.select("accuracy", "samples").rows()
     ]
     return table.drop("accuracy").hstack(pl.DataFrame(shares))
+
+
+def telltale_table(runs: pl.DataFrame) -> pl.DataFrame:
+    """The values that most give each model away. One that a seed never wrote counts as 0 there."""
+    seeds = pl.col("corpus").n_unique().over("model")
+    means = runs.with_columns(pl.col("importance", "human_share", "model_share") / seeds)
+    summed = means.group_by("model", "features", "value", maintain_order=True).agg(
+        pl.sum("importance", "human_share", "model_share")
+    )
+    return summed.filter(
+        pl.col("importance").rank("ordinal", descending=True).over("model") <= TELLTALES
+    ).sort("model", "importance", descending=[False, True])
+
+
+def copy_table(texts: pl.DataFrame, training: pl.Series) -> pl.DataFrame:
+    """Copying passes for style, so count the sentences that stand in the training data."""
+    copied = texts.group_by("model", maintain_order=True).agg(
+        sentences=pl.len(), copied=pl.col("text").is_in(training.implode()).sum()
+    )
+    shares = [share_columns("copied", hits, total) for total, hits in copied.drop("model").rows()]
+    return copied.drop("copied").hstack(pl.DataFrame(shares))

@@ -1,39 +1,53 @@
 """Train one of the study's networks."""
 
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
+import torch
 from transformers import set_seed
 
 from rashisa.jobs.progress import logger
+from rashisa.lm.onednn import fast_products
 from rashisa.lm.training import train
-from rashisa.style.lstm import Lstm, collate
-from rashisa.style.networks import save_network
+from rashisa.style.actions import limits_of, only_pieces
+from rashisa.style.networks import Network, Sizes, as_read_by
+from rashisa.style.stacks import Stacks, collate, stacks_of
 
 if TYPE_CHECKING:
-    from rashisa.style.settings import Network
+    from rashisa.style.settings import NetworkSettings
+
+
+def _held_out_loss(network: Network, sentences: list[Stacks], size: int) -> torch.Tensor:
+    network, total = network.cpu(), torch.zeros(2)
+    with torch.no_grad(), fast_products(total.device):
+        for start in range(0, len(sentences), size):
+            total += network(collate(network.sizes.attention, sentences[start : start + size]))
+    return total
 
 
 def train_network(
-    training: list[list[int]],
-    validation: list[list[int]],
-    pieces: int,
-    settings: "Network",
+    architecture: str,
+    corpus: tuple[list[list[int]], list[list[int]]],
+    vocabulary: tuple[int, int],
+    settings: "NetworkSettings",
     seed: int,
     work: Path,
-    folder: Path,
-) -> None:
-    """Save in `folder` the network of the epoch with the best validation loss."""
+) -> tuple[Network, dict[str, float]]:
+    """The network of the best epoch, and its figures.
+
+    `corpus` is the training and the validation trees, and `vocabulary` counts pieces and labels.
+    """
     set_seed(seed)
-    sizes: dict[str, Any] = {"pieces": pieces}
-    sizes |= {"width": settings.width, "layers": settings.layers, "dropout": settings.dropout}
-    network = Lstm(**sizes)
-    logger.info("%d parameters", sum(weight.numel() for weight in network.parameters()))
+    read = [[as_read_by(architecture, actions) for actions in part] for part in corpus]
+    shape = (settings.width, settings.layers, settings.heads, settings.dropout)
+    network = Network(Sizes(architecture, *vocabulary, *shape, limits_of(read[0] + read[1])))
+    training, validation = ([stacks_of(actions) for actions in part] for part in read)
     train(
         network,
         training,
-        collate,
-        lambda model, batch: model(**batch),
+        partial(collate, network.sizes.attention),
+        lambda model, batch: model(batch).sum(),
         work=work,
         validation=validation,
         seed=seed,
@@ -44,4 +58,10 @@ def train_network(
         lr_scheduler_type="constant",
         max_grad_norm=settings.max_gradient_norm,
     )
-    save_network(network, sizes, folder)
+    count = sum(len(only_pieces(actions)) for actions in corpus[1])
+    pieces, actions = (
+        _held_out_loss(network, validation, settings.batch_sentences) / count
+    ).tolist()
+    figures = {"parameters": sum(weight.numel() for weight in network.parameters())}
+    logger.info("%s parameters", figures["parameters"])
+    return network, {**figures, "piece_loss": pieces, "joint_loss": pieces + actions}

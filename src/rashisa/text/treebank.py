@@ -5,11 +5,13 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from pathlib import Path
+from pathlib import Path, PurePosixPath
+from typing import IO
+from zipfile import BadZipFile, ZipFile
 
-from rashisa.files.documents import read_lines
+from rashisa.files.documents import lines_of
 from rashisa.jobs.errors import InputError
-from rashisa.text.treebank_files import treebank_files
+from rashisa.text.treebank_files import treebank_files, with_trees
 
 TOKEN = re.compile(r"[()]|[^() \t\r\n]+")
 LABEL_END = re.compile(r"[;{-]")
@@ -63,10 +65,10 @@ def _root(parts: list[Tree | str]) -> Tree:
     return Tree("FRAG", parts)
 
 
-def _read_file(path: Path, skipped: Counter[str]) -> Iterator[Tree]:
+def _parse(file: IO[bytes], path: object, skipped: Counter[str]) -> Iterator[Tree]:
     stack: list[_Bracket] = []
     reason = None
-    for number, line in read_lines(path):
+    for number, line in lines_of(file, path):
         for token in TOKEN.findall(line):
             if token == "(":
                 if stack:
@@ -97,8 +99,24 @@ def _read_file(path: Path, skipped: Counter[str]) -> Iterator[Tree]:
         raise InputError(f"{path}, line {stack[0].line}: a bracket is never closed")
 
 
+def _read_zip(path: Path, skipped: Counter[str]) -> Iterator[Tree]:
+    """As a stream: nothing is unpacked to the disk."""
+    try:
+        with ZipFile(path) as archive:
+            names = {PurePosixPath(m.filename): m for m in archive.infolist() if not m.is_dir()}
+            for name in with_trees(sorted(n for n in names if not n.name.startswith("."))):
+                with archive.open(names[name]) as file:
+                    yield from _parse(file, f"{path}: {name}", skipped)
+    except BadZipFile as error:
+        raise InputError(f"{path} is not a whole zip file: {error}") from None
+
+
 def read_trees(path: str | os.PathLike[str], skipped: Counter[str] | None = None) -> Iterator[Tree]:
-    """The trees of a file or a folder. `skipped` counts those left out, by reason."""
+    """The trees of a file, a zip or a folder. `skipped` counts those left out, by reason."""
     path, skipped = Path(path), Counter() if skipped is None else skipped
-    for file in treebank_files(path) if path.is_dir() else [path]:
-        yield from _read_file(file, skipped)
+    for each in treebank_files(path) if path.is_dir() else [path]:
+        if each.suffix.lower() == ".zip":
+            yield from _read_zip(each, skipped)
+        else:
+            with each.open("rb") as file:
+                yield from _parse(file, each, skipped)

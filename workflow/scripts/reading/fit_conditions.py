@@ -1,5 +1,6 @@
 import json
 from pathlib import Path
+from typing import Any
 
 import polars as pl
 
@@ -21,7 +22,7 @@ def main(
     evaluators = {
         m: Evaluator(pl.read_parquet(times), pl.read_parquet(splits), m) for m in measures
     }
-    runs = [(f"untuned@{ANY_MEASURE}@", untuned, [])]
+    runs: list[tuple[str, Path, list[Any]]] = [(f"untuned@{ANY_MEASURE}@", untuned, [])]
     runs += [
         (file.stem, file, json.loads(note.read_bytes()))
         for file, note in zip(tuned, notes, strict=True)

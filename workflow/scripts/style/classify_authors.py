@@ -3,18 +3,19 @@ from pathlib import Path
 import polars as pl
 
 from rashisa.style.settings import Stylometry
-from rashisa.style.stylometry import classify
+from rashisa.style.stylometry import classify, telltales
 
 
 def main(
     human: Path,
     other: Path,
-    corpus: str,
+    is_control: bool,
     most_sentences: int,
     stylometry: Stylometry,
     seed: int,
     runs: Path,
+    clues: Path,
 ) -> None:
-    rival = None if corpus == "human" else pl.read_parquet(other)
-    accuracy = classify(pl.read_parquet(human), rival, most_sentences, stylometry, seed)
-    accuracy.with_columns(model=pl.lit(corpus.split("/")[0])).write_parquet(runs)
+    sides = pl.read_parquet(human), None if is_control else pl.read_parquet(other)
+    classify(*sides, most_sentences, stylometry, seed).write_parquet(runs)
+    telltales(*sides, most_sentences, stylometry, seed).write_parquet(clues)

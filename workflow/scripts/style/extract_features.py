@@ -1,11 +1,9 @@
 from pathlib import Path
 
 import polars as pl
-from tokenizers import Tokenizer
 
 from rashisa.style.features import feature_table
 
 
-def main(sentences: Path, vocabulary: Path, features: Path) -> None:
-    table = feature_table(pl.read_parquet(sentences), Tokenizer.from_file(str(vocabulary)))
-    table.write_parquet(features)
+def main(sentences: Path, features: Path) -> None:
+    feature_table(pl.read_parquet(sentences)["text"].to_list()).write_parquet(features)

@@ -2,11 +2,16 @@ from pathlib import Path
 
 import polars as pl
 
+from rashisa.style.actions import to_brackets
 from rashisa.style.networks import load_network
 from rashisa.style.sampling import sample
+from rashisa.style.vocabulary import read_vocabulary
 
 
-def main(folder: Path, human: Path, how_many: int, seed: int, sentences: Path) -> None:
-    longest = max(pl.read_parquet(human)["pieces"].list.len())
-    pieces, redrawn = sample(load_network(folder), how_many, longest, seed)
-    pl.DataFrame({"pieces": pieces, "redrawn_in_all": redrawn}).write_parquet(sentences)
+def main(folder: Path, vocabulary: Path, how_many: int, seed: int, sentences: Path) -> None:
+    network, names = load_network(folder), read_vocabulary(vocabulary)
+    drawn, redrawn = sample(network, how_many, seed)
+    columns = {"text": ["".join(names.words(actions)) for actions in drawn]}
+    if network.sizes.syntax:
+        columns["tree"] = [to_brackets(actions, names.labels, names.pieces) for actions in drawn]
+    pl.DataFrame(columns).with_columns(redrawn_in_all=redrawn).write_parquet(sentences)

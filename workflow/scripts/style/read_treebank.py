@@ -1,6 +1,8 @@
 from pathlib import Path
 
-from rashisa.style.corpus import learn_vocabulary, read_sentences, with_pieces
+import polars as pl
+
+from rashisa.style.corpus import build_corpus, distinct_trees
 
 
 def main(
@@ -11,7 +13,8 @@ def main(
     sentences: Path,
     vocabulary: Path,
 ) -> None:
-    corpus = read_sentences(files, validation_share, seed)
-    pieces = learn_vocabulary(corpus, vocabulary_size)
-    pieces.save(str(vocabulary))
-    with_pieces(corpus, pieces).write_parquet(sentences)
+    corpus, learned = build_corpus(distinct_trees(files), validation_share, vocabulary_size, seed)
+    learned.save(vocabulary)
+    # From its pieces, as the models' text is, so that no spacing tells them apart.
+    texts = ["".join(learned.words(actions)) for actions in corpus["actions"].to_list()]
+    corpus.with_columns(text=pl.Series(texts)).write_parquet(sentences)

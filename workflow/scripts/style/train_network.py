@@ -1,16 +1,27 @@
+import json
 from pathlib import Path
 
 import polars as pl
-from tokenizers import Tokenizer
 
-from rashisa.style.settings import Network
+from rashisa.style.networks import save_network
+from rashisa.style.settings import NetworkSettings
 from rashisa.style.training import train_network
+from rashisa.style.vocabulary import read_vocabulary
 
 
 def main(
-    sentences: Path, vocabulary: Path, network: Network, seed: int, work: Path, folder: Path
+    human: Path,
+    vocabulary: Path,
+    architecture: str,
+    network: NetworkSettings,
+    seed: int,
+    work: Path,
+    folder: Path,
+    figures: Path,
 ) -> None:
-    corpus = pl.read_parquet(sentences)
-    training, validation = (corpus.filter(validation=v)["pieces"].to_list() for v in (False, True))
-    pieces = Tokenizer.from_file(str(vocabulary)).get_vocab_size()
-    train_network(training, validation, pieces, network, seed, work, folder)
+    corpus, (pieces, labels) = pl.read_parquet(human), read_vocabulary(vocabulary)
+    training, validation = (corpus.filter(validation=v)["actions"].to_list() for v in (False, True))
+    sizes = len(pieces), len(labels)
+    trained, found = train_network(architecture, (training, validation), sizes, network, seed, work)
+    save_network(trained, folder)
+    figures.write_text(json.dumps(found))

@@ -1,0 +1,5 @@
+"""Where a text's sentences end."""
+
+import re
+
+SENTENCE = re.compile(r"[^。]*。|[^。]+")

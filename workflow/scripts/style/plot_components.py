@@ -1,0 +1,31 @@
+from pathlib import Path
+
+from rashisa.report.figures import write_figure
+from rashisa.report.tables import with_origin, write_table
+from rashisa.style import figures
+from rashisa.style.components import principal_components
+from rashisa.style.tables import by_model
+
+
+def main(
+    features: list[Path],
+    most_sentences: int,
+    pooled: int,
+    component: int,
+    seed: int,
+    origin: str,
+    loadings: Path,
+    **files: Path,
+) -> None:
+    corpora = {
+        name: rows for (name,), rows in by_model(features).group_by("model", maintain_order=True)
+    }
+    count = max(component, figures.BOXED_COMPONENTS)
+    found = principal_components(corpora, most_sentences, pooled, count, seed)
+    write_table(with_origin(found.loadings, origin), loadings)
+    for name, figure in [
+        ("scatter", figures.scatter_figure(found)),
+        ("boxes", figures.box_figure(found)),
+        ("loading", figures.loading_figure(found, component)),
+    ]:
+        write_figure(figure, files[f"{name}_png"], files[f"{name}_pdf"])
