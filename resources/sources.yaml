@@ -25,7 +25,7 @@ bccwj-eyetrack:
     total.tbl: 916570abc10a82f7ce3179097ad7254d27f83d6f3ee96757f0eb9a7bb830cc86
   how_to_get: >-
     The release of BCCWJ-EyeTrack masks its text, which needs a BCCWJ licence from NINJAL.
-    Fill in text.xlsx from the run's reading/tasks folder, and save it there.
+    Fill in a copy of text.xlsx from the run's reading/tasks folder, and save it at this path.
 
 bccwj:
   credit: Balanced Corpus of Contemporary Written Japanese (Maekawa et al. 2014), NINJAL
@@ -47,20 +47,20 @@ negation-sheets:
   credit: your reviewer and annotators
   licence: yours
   how_to_get: >-
-    Fill in the sheet of that name in the run's negation/tasks folder, and save it there.
+    Fill in a copy of that sheet from the run's negation/tasks folder, and save it at this path.
     With the annotators' sheets, save a copy of the data set's key.jsonl.
 
 misuse-labels:
   credit: your labellers
   licence: yours
-  how_to_get: Fill in the sheet of that name in the run's misuse/tasks folder, and save it there.
+  how_to_get: Fill in a copy of that sheet from the run's misuse/tasks folder, and save it at this path.
 
 misuse-answers:
   credit: your respondents
   licence: yours
   how_to_get: >-
     Put the questionnaire in the run's misuse/tasks folder (answers.xlsx or yahoo.tsv) to people.
-    Save their answers there as answers.xlsx, .csv or .tsv, with a copy of questions.jsonl.
+    Save their answers at this path, or as .csv or .tsv, and a copy of questions.jsonl beside them.
 
 # ---- Samples for the demo
 

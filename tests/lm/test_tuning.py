@@ -2,6 +2,7 @@ from dataclasses import replace
 
 import pytest
 import torch
+from tiny import save_tiny
 
 from rashisa.lm.forward import batch_logprobs
 from rashisa.lm.generation import generate
@@ -101,3 +102,8 @@ def test_a_resumed_run_ends_with_the_weights_of_an_unbroken_one(tiny_folder, tmp
     (resumed, reads), (unbroken, all_reads) = run("broken"), run("unbroken")
     assert torch.equal(resumed, unbroken)
     assert reads < all_reads
+
+
+def test_a_reply_also_ends_at_the_models_own_end_of_turn(tmp_path):
+    folder = save_tiny(tmp_path, "llama", eos_token_id=list(range(2, 259)))
+    assert generate(load(folder, "float32"), ["a"], 9)[0].finished

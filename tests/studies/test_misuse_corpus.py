@@ -139,6 +139,14 @@ def test_table_1_is_that_worked_out_by_hand():
     checked = audit(decided.filter("cognitive"), labels)
     assert (checked["n"], checked["no_longer_kept"], checked["precision"]) == (4, 3, 0.75)
     assert checked["precision_low"] == pytest.approx(0.3006, abs=1e-4)
+    grown = audit(
+        pl.DataFrame({"id": ["0", "1", "new"]}), labels.with_columns(drawn_from=pl.lit("s0"))
+    )
+    assert (grown["sample_is_current"], grown["precision"], grown["precision_of_audited"]) == (
+        False,
+        None,
+        1,
+    )
 
 
 def test_the_most_precise_candidate_wins_unless_it_hardly_answered():

@@ -110,6 +110,14 @@ def test_an_item_needs_three_answers_and_a_strange_answer_is_refused_by_row(ques
         count_answers(file, questions, RULES)
 
 
+def test_a_check_left_blank_is_a_check_missed(questions, tmp_path):
+    rows = questions.tail(11).select(
+        回答者=pl.lit("a"), 設問ID="id", 回答=pl.when(pl.int_range(11) < 2).then("correct"), 秒=99
+    )
+    rows.write_csv(tmp_path / "a.csv")
+    assert count_answers(tmp_path / "a.csv", questions, RULES)[1]["failed_checks"] == 1
+
+
 def test_the_ceiling_is_how_well_the_true_q_correlates():
     random = np.random.default_rng(0)
     truth, answers = random.beta(4, 2, 3000), np.full(3000, 10)

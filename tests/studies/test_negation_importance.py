@@ -119,6 +119,15 @@ def test_a_half_filled_review_gives_table_6(tmp_path):
         read_review(tmp_path / "review.csv")
 
 
+def test_a_correction_in_the_wrong_column_is_not_passed_over(tmp_path):
+    rows = review_rows([item(1, "1")]).with_columns(
+        proposed=pl.lit("雨だ。"), decision=pl.lit("keep")
+    )
+    rows.write_csv(tmp_path / "review.csv")
+    with pytest.raises(InputError, match="row 2: proposed was changed"):
+        read_review(tmp_path / "review.csv")
+
+
 def test_annotators_get_unedited_items_too_and_never_the_label():
     mixed = to_annotate([item(n, "4.25") for n in range(20)], 0.2, seed=0)
     assert (len({each.id for each in mixed}), sum(each.edited is None for each in mixed)) == (24, 4)

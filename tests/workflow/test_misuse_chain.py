@@ -33,11 +33,16 @@ def test_sheets_are_written_filled_in_and_never_orphaned(project):
         "question", respondent=pl.format("secret-{}", "respondent"), answer="correct", seconds=500
     )
 
+    in_place = project / f"{MISUSE}/tasks/answers.xlsx"
+    filled.drop("respondent").write_excel(in_place)
+    saved = in_place.read_bytes()
+
     # While people answer, a change upstream draws other questions.
     project.configure(
         {"misuse": {"questionnaire": {"items": 2}, "filter": {"fewest_context_characters": 11}}}
     )
     project.run("misuse")
+    assert [file.read_bytes() for file in in_place.parent.glob("*.edited-*")] == [saved]
     filled.write_csv(answers / "answers.csv")
     project.run()
     assert (table(project, "classifier")["n"][0], table(project, "audit")["n"][0]) == (10, 10)
@@ -80,3 +85,6 @@ def test_an_endpoint_classifies_waits_for_its_key_and_is_asked_once(project):
     shutil.rmtree(project / f"{MISUSE}/shards")
     project.run("misuse")
     assert dict(table(project, "funnel").select("step", "rows").rows()) == funnel
+
+    project.configure({"misuse": {"corpus": {"source": "bccwj"}}})
+    assert "no endpoint may see it" in project.snakemake("-n", succeeds=False)

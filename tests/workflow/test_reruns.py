@@ -196,7 +196,7 @@ def test_listed_studies_keep_costly_results_across_code_changes_and_are_marked(p
     change_the_scoring_code(project)
     project.configure({"keep_across_code_changes": ["misuse"]})
     assert project.planned() == {}
-    project.edit("resources/misuse/paper.tsv", "0.340", "0.350")
+    shutil.rmtree(project / "results/demo/misuse/provenance/score_sentences")
     project.run()
     assert "Reusing" in (project / SCORE_LOG).read_text()
     page = (project / "results/demo/report.html").read_text()

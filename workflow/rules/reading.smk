@@ -4,6 +4,8 @@ READING, reading = f"{RESULTS}/reading", settings.reading
 READING_RUN = "{condition}@{measure}@{seed}"
 corpus_format = "tables" if sources.has_table(reading.corpus, "words") else reading.format
 reading_model = models[reading.model]
+# Tuned models are scored in float32, and so must the one be that they are compared with.
+AS_TUNED = "" if reading_model.dtype == "float32" else "@float32"
 
 
 def release_files(*names):
@@ -65,9 +67,12 @@ rule compute_surprisal:
         words=rules.read_corpus.output.words,
         model=models.of_job,
     output:
-        surprisal=f"{READING}/surprisal/{{model}}.parquet",
+        surprisal=f"{READING}/surprisal/{{model}}{{precision}}.parquet",
     log:
-        f"{READING}/logs/compute_surprisal/{{model}}.log",
+        f"{READING}/logs/compute_surprisal/{{model}}{{precision}}.log",
+    wildcard_constraints:
+        model="[^/@]+",
+        precision="(@float32)?",
     threads: 4
     resources:
         mem_mb=models.memory_mb,
@@ -75,6 +80,7 @@ rule compute_surprisal:
         gpu=models.gpus,
     params:
         separator=lambda w: reading.separator,
+        dtype=lambda w: w.precision[1:] or None,
     shell:
         COSTLY
 
@@ -83,7 +89,11 @@ rule tabulate_untuned:
     input:
         times=rules.read_corpus.output.times,
         surprisals=lambda w: available(
-            expand(rules.compute_surprisal.output.surprisal, model=reading.untuned_models)
+            expand(
+                rules.compute_surprisal.output.surprisal,
+                model=reading.untuned_models,
+                precision="",
+            )
         ),
     output:
         table=f"{READING}/tables/untuned.csv",
@@ -174,7 +184,7 @@ rule fit_conditions:
     input:
         times=rules.read_corpus.output.times,
         splits=rules.split_articles.output.splits,
-        untuned=f"{READING}/surprisal/{reading.model}.parquet",
+        untuned=f"{READING}/surprisal/{reading.model}{AS_TUNED}.parquet",
         tuned=[f"{READING}/tuned/{run}.parquet" for run in runs.training_runs(reading)],
         notes=[f"{READING}/tuned/{run}.json" for run in runs.training_runs(reading)],
     output:

@@ -6,15 +6,22 @@ from pathlib import Path
 from rashisa.app.graph import Wildcards
 from rashisa.app.models import Models
 from rashisa.app.settings import Model
+from rashisa.app.sources import Sources
+from rashisa.jobs.errors import InputError
 from rashisa.misuse.settings import Candidate
 
 FOLDERS = {"0/1": "binary", "label": "label", "def.+label": "definition"}
 
 
 class Classifiers:
-    def __init__(self, models: Models, folder: str) -> None:
+    def __init__(self, models: Models, sources: Sources, folder: str) -> None:
         self.models, self.graph = models, models.driver.graph
         self.settings = settings = models.driver.settings.misuse.classifier
+        corpus = models.driver.settings.misuse.corpus.source
+        if settings.endpoint and sources[corpus].licensed:
+            raise InputError(
+                f"misuse.corpus.source: {corpus} is licensed, so no endpoint may see it."
+            )
         self.choice = f"{folder}/classifier.json"
         self.trials = [
             f"{folder}/trials/{candidate.model}/{FOLDERS[candidate.format]}/verdicts.parquet"

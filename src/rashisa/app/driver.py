@@ -111,6 +111,12 @@ class Driver:
 
     def _start(self, _log: str) -> None:
         jobs = [node.job for node in self.graph.nodes.values()]
+        for node in self.graph.nodes.values():
+            if not node.waits_for and (
+                self.workflow.dag_settings.forceall or self.graph.is_stale(node)
+            ):
+                for copied in node.job.rescue_sheets():  # before Snakemake deletes the outputs
+                    logger.warning(f"A sheet was changed in place. It is kept as {copied}.")
         plan = frozen.freeze(self.settings.model_dump(mode="json"), jobs, self.root)
         # The node's command line names these files, and fails on one that is half edited.
         self.workflow.config_settings.configfiles = [plan / frozen.CONFIG]

@@ -72,7 +72,7 @@ class Graph:
 
     def node(self, rule: Rule, wildcards: dict[str, str]) -> Node:
         values = [wildcards[name] for name in sorted(wildcards)]
-        identity = (rule.name, *values)
+        identity = (rule.name, *filter(None, values))
         if identity not in self.nodes:
             self._left_out.append([])
             try:

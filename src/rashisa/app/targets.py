@@ -36,18 +36,16 @@ class Targets:
         table = self.graph.producer(path)
         assert table is not None
         nodes = list(table.ancestry())
-        kept = {
-            job.rule
+        may_be_kept = {
+            job.record: code.digest(self.graph.scripts / job.script, costly=True)
             for job in (node.job for node in nodes if node.job.survives_code_changes)
-            if (recorded := job.recorded_key())
-            and recorded.code != code.digest(self.graph.scripts / job.script, costly=True)
         }
         return TableStatus(
             study=study,
             path=path,
             waits_for=table.waits_for,
             goes_without=sorted({message for node in nodes for message in node.goes_without}),
-            from_earlier_code=sorted(kept),
+            may_be_kept={} if table.waits_for else may_be_kept,
         )
 
     def _statuses(self, study: str) -> list[TableStatus]:
@@ -62,8 +60,8 @@ class Targets:
                 logger.warning(f"{status.path} waits: {message}")
             for message in status.goes_without:
                 logger.warning(f"{status.path} lacks some rows: {message}")
-            # Here and not in a job, since there may be nothing else to run.
-            if status.waits_for and self.driver.is_real_run:
+            # Here and not in a job, since there may be nothing else to run. Sheets may be in use.
+            if status.waits_for and self.driver.is_real_run and "/tasks/" not in status.path:
                 Path(status.path).unlink(missing_ok=True)
         return statuses
 

@@ -17,6 +17,7 @@ from typing import Any
 from filelock import FileLock
 from pydantic import validate_call
 
+from rashisa.jobs import digests
 from rashisa.jobs.errors import InputError
 from rashisa.jobs.job import FINISHED, Job, Key
 from rashisa.jobs.progress import logger
@@ -128,5 +129,7 @@ def execute(job: Job, scripts: Path, device: Device) -> None:
     finally:
         for leftover in partial.values():
             _remove(leftover)
+    if job.sheets:
+        record["sheets"] = {sheet.name: digests.of_bytes(sheet) for sheet in job.sheets}
     _write_record(Path(job.record), record)
     logger.info("Wrote %s", ", ".join(job.outputs.values()))

@@ -1,6 +1,7 @@
 """One job, its key, and the record that says with which key its outputs were made."""
 
 import json
+import shutil
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -71,6 +72,22 @@ class Job:
             return None
         record = json.loads(Path(self.record).read_bytes())
         return Key(record["settings"], record["inputs"], record["code"])
+
+    @property
+    def sheets(self) -> list[Path]:
+        """The outputs that people fill in."""
+        return [path for path in map(Path, self.outputs.values()) if path.parent.name == "tasks"]
+
+    def rescue_sheets(self) -> list[Path]:
+        """Copy aside each sheet that someone has changed where it lies. Returns the copies."""
+        record = json.loads(Path(self.record).read_bytes()) if Path(self.record).exists() else {}
+        copies = []
+        for sheet in filter(Path.exists, self.sheets):
+            if (digest := digests.of_bytes(sheet)) != record.get("sheets", {}).get(sheet.name):
+                copies.append(
+                    shutil.copyfile(sheet, sheet.with_stem(f"{sheet.stem}.edited-{digest[:8]}"))
+                )
+        return copies
 
     def work_folder(self, key: Key) -> Path:
         """Named by the key, unless results of earlier code are to be kept and exist."""

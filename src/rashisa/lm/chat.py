@@ -19,6 +19,8 @@ from rashisa.lm.replies import ReplyCache
 
 Messages = Sequence[Mapping[str, str]]
 TRANSIENT_STATUSES = {408, 409, 429}
+TRANSIENT_FAILURE = r"^(no answer|HTTP (408|409|429|5))"
+"""Matches the failures that another run may not have."""
 # The key, the model's name or the account is at fault, so every other request would fail too.
 FATAL_STATUSES = {401, 402, 403, 404}
 

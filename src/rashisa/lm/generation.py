@@ -42,11 +42,11 @@ def _grow(
     # (replies, keys)
     sees = torch.nn.functional.pad(forest.visible(batch["ends"])[0, tips], (depth, 0), value=True)
     replies: list[list[int]] = [[] for _ in paths]
-    going = list(range(len(paths)))
+    going, stops = list(range(len(paths))), model.stops
     for step in range(1, new_tokens + 1):
         for index, token in zip(going, tokens.tolist(), strict=True):
             replies[index].append(token)
-        kept = [at for at, index in enumerate(going) if replies[index][-1] != model.vocabulary.end]
+        kept = [at for at, index in enumerate(going) if replies[index][-1] not in stops]
         if not kept or step == new_tokens:
             break
         going, tokens, positions = [going[at] for at in kept], tokens[kept], positions[kept] + 1
@@ -59,7 +59,7 @@ def _grow(
 
 def _plain(model: LanguageModel, prompt: list[int], new_tokens: int, sample: bool) -> list[int]:
     """One prompt through transformers' own loop."""
-    network, end = model.network, model.vocabulary.end
+    network, stops = model.network, sorted(model.stops)
     # Models ship settings, such as Qwen's repetition penalty, that fill in any left open.
     base = network.get_base_model() if hasattr(network, "get_base_model") else network
     untruncated: dict[str, Any] = {"top_k": 0} if sample else {}
@@ -67,8 +67,8 @@ def _plain(model: LanguageModel, prompt: list[int], new_tokens: int, sample: boo
         do_sample=sample,
         **untruncated,
         max_new_tokens=new_tokens,
-        eos_token_id=end,
-        pad_token_id=end,
+        eos_token_id=stops or None,
+        pad_token_id=ANY_TOKEN,
     )
     tokens = torch.tensor([prompt], device=network.device)
     output = network.generate(input_ids=tokens, attention_mask=torch.ones_like(tokens))
@@ -108,4 +108,4 @@ def generate(
             return _grow(model, [paths[index] for (index,) in rows], prefix, new_tokens, pick)
 
     replies = in_batches(model, len(paths), plan, run, Progress("replies", len(paths)))
-    return [Reply(vocabulary.decode(tokens), tokens[-1] == vocabulary.end) for tokens in replies]
+    return [Reply(vocabulary.decode(tokens), tokens[-1] in model.stops) for tokens in replies]

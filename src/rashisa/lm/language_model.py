@@ -29,6 +29,12 @@ class LanguageModel:
     """The most tokens in a batch, padding included. It halves whenever memory runs out."""
     uses_forest: bool
     """Set it to False for the plain path: one sequence at a time."""
+    turn_ends: tuple[int, ...] = ()
+    """Tokens that end a reply besides the vocabulary's end token, such as Gemma's."""
+
+    @property
+    def stops(self) -> set[int]:
+        return {token for token in (self.vocabulary.end, *self.turn_ends) if token is not None}
 
     def plan_rows(self, paths: Sequence[Path], chosen: Sequence[int], before: int = 0) -> SizedRows:
         """`before` is the length of a remembered prefix."""

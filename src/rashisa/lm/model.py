@@ -103,6 +103,9 @@ def load(
         window=next(filter(None, windows), None),
         batch_tokens=BATCH_TOKENS["cuda" if on_gpu else "cpu"],
         uses_forest=takes_trees(network.config),
+        turn_ends=tuple(
+            np.ravel(getattr(network.generation_config, "eos_token_id", None) or []).tolist()
+        ),
     )
     if model.uses_forest and not _forest_agrees(model):
         warnings.warn(f"{source} is wrong on trees, so it takes the plain path.", stacklevel=2)

@@ -51,10 +51,15 @@ def count_answers(
     everything = _read_rows(path, settings)
     answered = everything.drop_nulls("answer")
     rows = _judged(path, answered.join(questions, left_on="question", right_on="id").sort(ROW))
+    shown = everything.join(
+        questions.filter("check"), left_on="question", right_on="id", how="semi"
+    )
+    rows = rows.join(shown.group_by("respondent").len("checks"), "respondent", "left")
     people = rows.group_by("respondent").agg(
-        # Someone who answered no check has not passed them.
+        # A blank check is a missed one, and someone who was shown none has not passed them.
         careless=(
-            pl.col("is_correct").filter("check").mean() < settings.lowest_check_accuracy
+            pl.col("is_correct").filter("check").sum() / pl.col("checks").first()
+            < settings.lowest_check_accuracy
         ).fill_null(True),
         hasty=pl.col("seconds").first() < settings.fewest_seconds,
     )

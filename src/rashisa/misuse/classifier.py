@@ -9,7 +9,7 @@ import polars as pl
 import torch
 
 from rashisa.files.batches import map_batches
-from rashisa.lm.chat import Answer, ChatClient
+from rashisa.lm.chat import TRANSIENT_FAILURE, Answer, ChatClient
 from rashisa.lm.generation import Reply, generate
 from rashisa.lm.language_model import LanguageModel
 from rashisa.lm.pinned import load_pinned, read_pin
@@ -67,7 +67,7 @@ def classify_in_chunks(classify: Classify, sentences: Path, work: Path, verdicts
     def run(chunk: pl.DataFrame) -> pl.DataFrame:
         found = chunk.select("id").hstack(classify(chunk["sentence"].to_list()))
         # Keeping these would turn a server that died into 1,000 failures for good.
-        if (found["failure"] == "no answer").any():
+        if found["failure"].str.contains(TRANSIENT_FAILURE).any():
             raise ConnectionError("The server stopped answering. Its output is in this log.")
         return found
 

@@ -7,6 +7,7 @@ import polars as pl
 from sklearn.metrics import accuracy_score, precision_recall_fscore_support
 
 from rashisa.jobs.errors import InputError
+from rashisa.misuse.labelling import set_name
 from rashisa.misuse.replies import read_label
 from rashisa.misuse.settings import Decision
 from rashisa.stats.shares import share_columns
@@ -58,7 +59,16 @@ def most_precise(table: pl.DataFrame) -> int:
 
 
 def audit(cognitive: pl.DataFrame, labels: pl.DataFrame) -> dict[str, Any]:
-    """Precision on the audited items that the present classifier still keeps."""
+    """A sample from an earlier classification says nothing of rows that only this one keeps."""
     kept = labels.join(cognitive, "id", "semi")
-    counts = {"n": len(kept), "no_longer_kept": len(labels) - len(kept)}
-    return counts | share_columns("precision", int(kept["truth"].sum()), len(kept))
+    drawn_from = set(labels["drawn_from"]) if "drawn_from" in labels.columns else set()
+    stands_for_all = drawn_from == {set_name(cognitive["id"])} or len(kept) == len(cognitive)
+    return (
+        {
+            "n": len(kept),
+            "no_longer_kept": len(labels) - len(kept),
+            "sample_is_current": stands_for_all,
+        }
+        | share_columns("precision", kept["truth"].sum(), len(kept) * stands_for_all)
+        | {"precision_of_audited": kept["truth"].mean()}
+    )

@@ -7,11 +7,11 @@ import numpy as np
 import polars as pl
 
 from rashisa.files.tables import plain, read_table, refuse
-from rashisa.negation.items import Item
+from rashisa.negation.items import HIGHEST_SIMILARITY, Item
 from rashisa.negation.settings import TaskType
 
 NO_ANSWER, UNSURE = "存在しない", "わからない"
-SCORES = list("012345")
+SCORES = [str(score) for score in range(HIGHEST_SIMILARITY + 1)]
 SEPARATORS = re.compile(r"[,、;\s]+")
 
 Answer = frozenset[str]

@@ -63,7 +63,7 @@ def review(
         first, _, rest = reply.partition("\n")
         decision, sentence = plain(first), rest.strip() or None
         result = {"keep": item.edited, "edit": sentence}.get(decision, "")
-        readable = decision in DECISIONS and result not in {None, item.sentence}
+        readable = decision in DECISIONS and result not in {None, item.sentence, item.marked}
         filled.append(
             (decision, sentence if decision == "edit" else None) if readable else (None, None)
         )

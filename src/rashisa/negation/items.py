@@ -15,6 +15,8 @@ from rashisa.negation.cues import in_braces
 from rashisa.negation.records import Record, read_records
 from rashisa.negation.settings import Task, Texts
 
+HIGHEST_SIMILARITY = 5
+
 
 @dataclass(frozen=True)
 class Item:
@@ -69,7 +71,7 @@ def _label(record: Record, task: Task) -> list[str]:
         return list(map(str, value)) if isinstance(value, list) else [str(value)]
     text = unicodedata.normalize("NFKC", str(value)).strip()
     try:
-        if task.type == "similarity" and np.isfinite(float(text)):
+        if task.type == "similarity" and 0 <= float(text) <= HIGHEST_SIMILARITY:
             return [text]
         if task.type == "choice" and float(text) in range(len(task.choices)):
             return [str(int(float(text)) + 1)]

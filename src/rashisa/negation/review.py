@@ -6,7 +6,8 @@ from pathlib import Path
 import polars as pl
 
 from rashisa.files.sheets import with_choices
-from rashisa.files.tables import ROW, read_table, refuse
+from rashisa.files.tables import ROW, plain, read_table, refuse
+from rashisa.jobs.errors import InputError
 from rashisa.negation.item_files import parse_item
 from rashisa.negation.items import Item
 
@@ -22,8 +23,10 @@ def review_rows(items: list[Item]) -> pl.DataFrame:
 
 def read_review(path: Path) -> tuple[list[Item], dict[str, int]]:
     """The items that go on, and a row of Table 6. As in the paper, `kept` includes `edited`."""
-    columns = {name: COLUMNS[name] for name in ["item", "decision", "edited"]}
-    rows = read_table(path, columns, unique=["item"], may_be_blank=["decision", "edited"])
+    columns = {name: COLUMNS[name] for name in ["item", "proposed", "decision", "edited"]}
+    rows = read_table(
+        path, columns, unique=["item"], may_be_blank=["proposed", "decision", "edited"]
+    )
     rows = with_choices(path, rows, "decision", DECISIONS)
     stray = rows.filter(pl.col("edited").is_not_null(), pl.col("decision").ne_missing("edit"))
     refuse(path, stray, "edited is filled in, so the decision must be edit")
@@ -31,8 +34,14 @@ def read_review(path: Path) -> tuple[list[Item], dict[str, int]]:
     going_on = rows.filter(pl.col("decision").is_in(["keep", "edit"]))
     for row in going_on.iter_rows(named=True):
         item = parse_item(row["item"], f"{path}, row {row[ROW]}")
+        if row["decision"] == "keep" and plain(row["proposed"]) != plain(item.edited):
+            raise InputError(
+                f"{path}, row {row[ROW]}: proposed was changed. Choose edit, and write the sentence in edited"
+            )
         kept.append(replace(item, edited=row["edited"]) if row["decision"] == "edit" else item)
-    unchanged = pl.Series([item.edited in {None, item.sentence} for item in kept], dtype=pl.Boolean)
+    unchanged = pl.Series(
+        [item.edited in {None, item.sentence, item.marked} for item in kept], dtype=pl.Boolean
+    )
     refuse(path, going_on.filter(unchanged), "the sentence is missing or still the original")
     decisions = rows["decision"].to_list()
     counts = {"edited": decisions.count("edit"), "excluded": decisions.count("exclude")}

@@ -75,7 +75,8 @@ def predict(
             use_cache=False,
         )
     states = hidden[0].flatten(0, 1)[batch["places"].to(hidden[0].device)]
-    return logits, getattr(network, HEAD)(states.float())[:, 0].to(batch["targets"].device)
+    head = getattr(network, HEAD)
+    return logits, head(states.to(head[0].weight))[:, 0].to(batch["targets"].device)
 
 
 def summed_loss(

@@ -2,7 +2,7 @@
 from rashisa.app.classifiers import Classifiers
 from rashisa.misuse.layout import pair_files
 
-classifier, classifiers = settings.misuse.classifier, Classifiers(models, MISUSE)
+classifier, classifiers = settings.misuse.classifier, Classifiers(models, sources, MISUSE)
 
 
 def filled_labels(name):

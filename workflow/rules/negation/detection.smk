@@ -219,7 +219,7 @@ if "bert" in detectors:
             CHEAP
 
 
-if len(detectors) > 1:
+if len(detectors) > 1 and not all(map(corpora.is_licensed, settings.negation.datasets)):
 
     rule list_disagreements:
         input:

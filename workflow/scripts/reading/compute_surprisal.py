@@ -2,9 +2,12 @@ from pathlib import Path
 
 import polars as pl
 
+from rashisa.lm.model import Dtype
 from rashisa.lm.pinned import load_pinned
 from rashisa.reading.surprisal import word_surprisal
 
 
-def main(words: Path, model: Path, separator: str, surprisal: Path) -> None:
-    word_surprisal(load_pinned(model), pl.read_parquet(words), separator).write_parquet(surprisal)
+def main(words: Path, model: Path, separator: str, dtype: Dtype | None, surprisal: Path) -> None:
+    word_surprisal(load_pinned(model, dtype), pl.read_parquet(words), separator).write_parquet(
+        surprisal
+    )
