@@ -91,22 +91,22 @@ def test_each_network_overfits_twenty_trees_and_generates_them_back(architecture
     corpus, vocabulary = build_corpus(trees, 0.1, 200, seed=0)
     actions = corpus["actions"].to_list()
     options = {"layers": 1, "width": 64, "heads": 2, "dropout": 0, "max_gradient_norm": 1}
-    options |= {"epochs": 10, "batch_sentences": 20, "learning_rate": 0.006}
+    options |= {"epochs": 16, "batch_sentences": 20, "learning_rate": 0.004}
     sizes = len(vocabulary.pieces), len(vocabulary.labels)
     network, figures = train_network(
         architecture, (actions * 25, actions), sizes, NetworkSettings(**options), 0, tmp_path
     )
     assert figures["joint_loss"] < unigram_loss(actions, actions, sizes[0]) / 5
     save_network(network, tmp_path / "saved")
-    drawn, _ = sample(load_network(tmp_path / "saved"), 400, seed=0)
+    drawn, _ = sample(load_network(tmp_path / "saved"), 1000, seed=0)
     expected = [as_read_by(architecture, each) for each in actions]
     assert all(each in drawn for each in expected)
-    assert sum(each in expected for each in drawn) > 320
+    assert sum(each in expected for each in drawn) > 800
     if network.sizes.syntax:
         (tmp_path / "drawn.psd").write_text(
             "\n".join(to_brackets(a, vocabulary.labels, vocabulary.pieces) for a in drawn)
         )
-        assert sum(tree in trees for tree in read_trees(tmp_path / "drawn.psd")) > 320
+        assert sum(tree in trees for tree in read_trees(tmp_path / "drawn.psd")) > 800
 
 
 def test_the_papers_sizes_give_the_parameters_of_earlier_work():

@@ -36,7 +36,7 @@ def read_review(path: Path) -> tuple[list[Item], dict[str, int]]:
         item = parse_item(row["item"], f"{path}, row {row[ROW]}")
         if row["decision"] == "keep" and plain(row["proposed"]) != plain(item.edited):
             raise InputError(
-                f"{path}, row {row[ROW]}: proposed was changed. Choose edit, and write the sentence in edited"
+                f"{path}, row {row[ROW]}: proposed was changed. Choose edit, and use edited"
             )
         kept.append(replace(item, edited=row["edited"]) if row["decision"] == "edit" else item)
     unchanged = pl.Series(
