@@ -7,6 +7,7 @@ import polars as pl
 from sklearn.metrics import accuracy_score, precision_recall_fscore_support
 
 from rashisa.jobs.errors import InputError
+from rashisa.jobs.progress import logger
 from rashisa.misuse.labelling import set_name
 from rashisa.misuse.replies import read_label
 from rashisa.misuse.settings import Decision
@@ -24,7 +25,10 @@ def decide(verdicts: pl.DataFrame, decision: Decision) -> pl.DataFrame:
         above = odds >= math.log(decision.threshold / (1 - decision.threshold))
     else:
         above = odds.rank("ordinal", descending=True) <= (odds.count() * decision.top_share).ceil()
-    return verdicts.with_columns(cognitive=pl.coalesce(above, said))
+    decided = verdicts.with_columns(cognitive=pl.coalesce(above, said))
+    causes = decided.filter(pl.col("cognitive").is_null())["failure"].fill_null("unreadable")
+    logger.info("%d of %d undecided: %s", len(causes), len(decided), causes.value_counts().rows())
+    return decided
 
 
 def agreement(decided: pl.DataFrame, labels: pl.DataFrame) -> dict[str, Any]:

@@ -31,7 +31,8 @@ class Stacks(NamedTuple):
 def stacks_of(actions: Sequence[int]) -> Stacks:
     count = len(actions)
     beneath, depth, popped, heights = [0] * count, [0] * count, [count] * count, [0] * count
-    stack, opened, phrases = [0], [], []
+    stack, phrases = [0], []
+    opened: list[int] = []
     for element, action in enumerate(actions[:-1], 1):
         if action == REDUCE:
             members = stack[(start := opened.pop()) :]
@@ -65,8 +66,8 @@ def _by_height(sentences: Sequence[Stacks], starts: np.ndarray) -> list[dict[str
             levels.setdefault(height, []).append((start + element, [start + m for m in members]))
     packed = []
     for _, phrases in sorted(levels.items()):
-        elements, members = zip(*sorted(phrases, key=lambda phrase: -len(phrase[1])), strict=True)
-        packed.append(pack_phrases(list(members)) | {"elements": torch.tensor(elements)})
+        elements, contents = zip(*sorted(phrases, key=lambda phrase: -len(phrase[1])), strict=True)
+        packed.append(pack_phrases(list(contents)) | {"elements": torch.tensor(elements)})
     return packed
 
 

@@ -40,8 +40,10 @@ def train_network(
     """
     set_seed(seed)
     read = [[as_read_by(architecture, actions) for actions in part] for part in corpus]
-    shape = (settings.width, settings.layers, settings.heads, settings.dropout)
-    network = Network(Sizes(architecture, *vocabulary, *shape, limits_of(read[0] + read[1])))
+    shape = settings.model_dump(include={"width", "layers", "heads", "dropout"})
+    network = Network(
+        Sizes(architecture, *vocabulary, limits=limits_of(read[0] + read[1]), **shape)
+    )
     training, validation = ([stacks_of(actions) for actions in part] for part in read)
     train(
         network,

@@ -3,7 +3,6 @@ from pathlib import Path
 
 import polars as pl
 
-from rashisa.jobs.progress import logger
 from rashisa.misuse.decisions import decide
 from rashisa.misuse.filters import apply_filters
 from rashisa.misuse.funnel import funnel_table
@@ -24,13 +23,6 @@ def main(
     funnel: Path,
 ) -> None:
     decided = decide(pl.read_parquet(verdicts).sort("id"), decision)
-    logger.info(
-        "No decision: %s",
-        decided.filter(pl.col("cognitive").is_null())["failure"]
-        .fill_null("unreadable")
-        .value_counts()
-        .rows(),
-    )
     errors = pl.read_parquet(corrections).join(decided.filter("cognitive"), "id", "semi").sort("id")
     errors.write_parquet(cognitive)
     kept, filtered = apply_filters(errors, filters)
