@@ -25,9 +25,9 @@ style:
   seeds: [0]
   networks:
     lstm: {epochs: 3, batch_sentences: 32, learning_rate: 0.003}
-    rnng: {epochs: 3, batch_sentences: 32, learning_rate: 0.003}
+    rnng: {epochs: 2, batch_sentences: 32, learning_rate: 0.003}
     transformer: {epochs: 3}
-    cag: {epochs: 3}
+    cag: {epochs: 2}
   stylometry: {trees: 30, folds: 3, repeats: 4}
 
 survey:
