@@ -59,15 +59,15 @@ def on_ud(detector: Path | None) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--detector", type=Path, help="such as results/open/negation/detector")
-    for times in (10, 100):
+    for times in (2, 20):
         with ProcessPoolExecutor(1, get_context("spawn")) as process:
             print(
                 f"JSTS {times} times: peak {process.submit(peak_megabytes, times).result():.0f} MB"
             )
     sentences = [sentence.text for file in JSTS for sentence in read_sentences(file, TEXTS)]
-    started = time.perf_counter()
+    started = time.process_time()
     negated = sum(bool(find_cues(sentence)) for sentence in sentences)
-    print(f"{len(sentences) / (time.perf_counter() - started):.0f} sentences/s; {negated} negated")
+    print(f"{len(sentences) / (time.process_time() - started):.0f} sentences/s; {negated} negated")
     on_ud(parser.parse_args().detector)
 
 

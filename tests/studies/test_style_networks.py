@@ -91,7 +91,8 @@ def test_each_network_overfits_twenty_trees_and_generates_them_back(architecture
     corpus, vocabulary = build_corpus(trees, 0.1, 200, seed=0)
     actions = corpus["actions"].to_list()
     options = {"layers": 1, "width": 64, "heads": 2, "dropout": 0, "max_gradient_norm": 1}
-    options |= {"epochs": 16, "batch_sentences": 20, "learning_rate": 0.004}
+    options |= {"epochs": 16, "batch_sentences": 20}
+    options["learning_rate"] = 0.012 if architecture == "rnng" else 0.004
     sizes = len(vocabulary.pieces), len(vocabulary.labels)
     network, figures = train_network(
         architecture, (actions * 25, actions), sizes, NetworkSettings(**options), 0, tmp_path
