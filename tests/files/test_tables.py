@@ -65,3 +65,12 @@ def test_text_in_a_table_is_never_a_formula(tmp_path):
         pl.DataFrame({"word": ["=1+1"], "r": [-0.5], "origin": ["people"]}), tmp_path / "t.csv"
     )
     assert pl.read_csv(tmp_path / "t.csv").row(0) == ("'=1+1", -0.5, "people")
+
+
+def test_accents_in_utf_8_are_not_taken_for_shift_jis(tmp_path):
+    (tmp_path / "t.csv").write_text(CLEAN.replace("雨が", "Loë Nösâ").replace("降る", "Siçmödô"))
+    assert read_table(tmp_path / "t.csv", COLUMNS)["word"].to_list() == [
+        "Loë Nösâ",
+        "NA",
+        "Siçmödô",
+    ]

@@ -35,12 +35,10 @@ def _readings(path: Path, encoding: str | None) -> Iterator[Rows]:
         return
     data = gzip.decompress(path.read_bytes()) if path.suffix == ".gz" else path.read_bytes()
     # A threshold of 1 accepts any text that decodes, however odd its characters look.
-    match = from_bytes(
-        data,
-        cp_isolation=[encoding] if encoding else ENCODINGS,
-        threshold=1,
-        preemptive_behaviour=False,
-    ).best()
+    allowed = [encoding] if encoding else ENCODINGS
+    matches = from_bytes(data, cp_isolation=allowed, threshold=1, preemptive_behaviour=False)
+    # Valid UTF-8 is UTF-8, even where it would look likelier as Shift_JIS.
+    match = min(matches, key=lambda each: "utf_8" not in each.could_be_from_charset, default=None)
     if match is None:
         raise InputError(f"{path} is not text in UTF-8, UTF-16 or Shift_JIS. Save it as UTF-8.")
     for separator in SEPARATORS:
