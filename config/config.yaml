@@ -19,7 +19,9 @@ cluster:
 # GPU counts are for 80 GB cards.
 models:
   llm-jp-3.1-13b: {source: llm-jp/llm-jp-3.1-13b, memory_gb: 48}
-  llm-jp-3.1-13b-inst: {source: llm-jp/llm-jp-3.1-13b-instruct4, memory_gb: 48}
+  # llm-jp's chat template prints the preamble that it was tuned with only for a system message.
+  llm-jp-3.1-13b-inst:
+    {source: llm-jp/llm-jp-3.1-13b-instruct4, memory_gb: 48, system_message: 指示に沿って答えてください。}
   sarashina2.2-3b: {source: sbintuitions/sarashina2.2-3b}
   sarashina2.2-3b-inst: {source: sbintuitions/sarashina2.2-3b-instruct-v0.1}
   tanuki-8b-dpo: {source: weblab-GENIAC/Tanuki-8B-dpo-v1.0}
@@ -34,7 +36,8 @@ models:
   qwen2.5-14b-inst: {source: Qwen/Qwen2.5-14B-Instruct, memory_gb: 48}
   gpt-oss-20b: {source: openai/gpt-oss-20b, memory_gb: 64}
   gpt-oss-120b: {source: openai/gpt-oss-120b, gpus: 4, memory_gb: 256}
-  llm-jp-3-13b-inst3: {source: llm-jp/llm-jp-3-13b-instruct3, memory_gb: 48}
+  llm-jp-3-13b-inst3:
+    {source: llm-jp/llm-jp-3-13b-instruct3, memory_gb: 48, system_message: 指示に沿って答えてください。}
   swallow-3.1-8b-inst-v0.3: {source: tokyotech-llm/Llama-3.1-Swallow-8B-Instruct-v0.3}
   swallow-3.1-70b-inst-v0.3: {source: tokyotech-llm/Llama-3.1-Swallow-70B-Instruct-v0.3, gpus: 4, memory_gb: 160}
   qwen2.5-7b-inst: {source: Qwen/Qwen2.5-7B-Instruct}
@@ -160,7 +163,9 @@ survey:
     medium: {sample_rate: 0.5, logit_deviation: 0.5}
     large: {sample_rate: 0.2, logit_deviation: 1}
     full: {dirichlet: 0.8}
-  seeds: [0]  # as in the paper; verdicts need two or more
+  seeds: [0]  # as in the paper
+  # The first two claims compare these runs, and one seed cannot decide a claim.
+  replicated: {representations: [individual, with_id, categorical, moments], noise: [none], seeds: [1, 2]}
   training:
     steps: 12000
     batch_examples: 5

@@ -41,6 +41,7 @@ survey:
   personas: margins
   respondents: 2000
   model: blank-qwen2
+  replicated: null
   representations: [individual, categorical]
   noise: [none, large]
   training:

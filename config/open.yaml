@@ -34,6 +34,7 @@ style:
 survey:
   personas: margins
   model: blank-qwen2
+  replicated: null
   training:
     steps: 1200
     batch_examples: 32

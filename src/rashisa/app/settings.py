@@ -28,6 +28,8 @@ class Model(Section):
     trust_remote_code: bool = False
     masked: bool = False
     """A masked model such as BERT, and not a causal one."""
+    system_message: str | None = None
+    """It goes before every chat that the model is given."""
     gpus: PositiveInt = 1
     memory_gb: PositiveInt = 32
     """The job's main memory, not the GPU's."""

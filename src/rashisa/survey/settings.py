@@ -99,6 +99,14 @@ class Predictions(Section):
         return self
 
 
+class Replicated(Section):
+    """Further seeds for some of the runs. A name that the study does not run is passed over."""
+
+    representations: Selection[Name]
+    noise: Selection[Name]
+    seeds: Selection[Seed]
+
+
 class Survey(Section):
     personas: Literal["nemotron", "margins"]
     respondents: PositiveInt
@@ -111,6 +119,7 @@ class Survey(Section):
     noise: Selection[Name]
     noise_levels: dict[Name, NoiseLevel]
     seeds: Selection[Seed]
+    replicated: Replicated | None
     training: Training
     evaluation: Evaluation
     predictions: Predictions
