@@ -43,6 +43,7 @@ models:
   qwen2.5-7b-inst: {source: Qwen/Qwen2.5-7B-Instruct}
   rinna-gpt2-medium: {source: rinna/japanese-gpt2-medium, dtype: float32, memory_gb: 8}
   bert-japanese-v3: {source: tohoku-nlp/bert-base-japanese-v3, masked: true, memory_gb: 8}
+  gpt2-medium: {source: openai-community/gpt2-medium, dtype: float32, memory_gb: 8}
   # Small enough for a CPU.
   distilgpt2: {source: distilbert/distilgpt2, dtype: float32, memory_gb: 4}
   gpt2: {source: openai-community/gpt2, dtype: float32, memory_gb: 4}

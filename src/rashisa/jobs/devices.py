@@ -15,6 +15,8 @@ from filelock import FileLock, Timeout
 from rashisa.jobs.progress import logger
 
 VISIBLE = "CUDA_VISIBLE_DEVICES"
+REQUIRED = "RASHISA_REQUIRE_GPU"
+"""Set in a job whose model must lie wholly on its GPUs."""
 
 
 def visible_gpus() -> list[str]:

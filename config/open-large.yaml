@@ -1,0 +1,22 @@
+# The papers' models on public data, for a GPU cluster. Nothing here needs a corpus licence.
+# The steps for people and for OpenAI's API stay, and their tables wait until those are done.
+run: open-large
+
+style: {treebank: keyaki}
+
+reading:
+  corpus: provo
+  format: eyelink
+  eyelink:
+    {file: Provo_Corpus-Eyetracking_Data.csv, encoding: cp1252, reader_column: Participant_ID, article_column: Text_ID}
+  separator: " "
+  language: en
+  # Provo is English, which the paper's Japanese GPT-2 does not read. This is its English twin.
+  model: gpt2-medium
+  untuned_models: [gpt2-medium, llama-3.1-8b, qwen2.5-14b]
+
+negation:
+  datasets: [jcola, jsts, jnli, jsquad_context, jsquad_question, jcommonsenseqa, keyaki]
+  bert:
+    labels: null
+    rule_labels: {datasets: [jcola, jsts, jcommonsenseqa, keyaki], sentences: 6000}
