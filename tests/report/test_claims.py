@@ -130,9 +130,50 @@ def test_claims_wait_for_their_results(plant, without):
 
 @pytest.mark.parametrize("sign", [1, -1])
 def test_one_seed_carries_no_verdict_on_trained_models(sign):
-    for plant in [style, survey, reading]:
+    for plant in [style, reading]:
         assert verdicts(plant.__name__, plant(sign, 1)) == ["inconclusive"] * 3
+    assert verdicts("survey", survey(sign, 1))[:2] == ["inconclusive"] * 2
     assert verdicts("misuse", misuse(sign, 1)) == [VERDICTS[sign]] * 2 + ["inconclusive"]
+
+
+def survey_parts(cells):
+    evidence = import_module("rashisa.survey.claims").evidence
+    return evidence({"distances": cells}, CRITERIA.studies["survey"].scope, 0)
+
+
+@pytest.mark.parametrize("sign", VERDICTS)
+def test_further_seeds_without_noise_decide_all_the_surveys_claims(sign):
+    cells = survey(sign, 3)["distances"]
+    cells = cells.filter((pl.col("seed") == "0") | (pl.col("noise") == "none"))
+    assert verdicts("survey", {"distances": cells}) == [VERDICTS[sign]] * 3
+
+
+def test_a_seed_that_only_one_side_has_does_not_move_a_difference():
+    cells = survey(1, 2)["distances"]
+    first = cells.filter(seed="0")
+    unlucky = cells.filter(seed="1", noise="none", representation="individual").with_columns(l2=9.0)
+    assert survey_parts(pl.concat([first, unlucky])) == survey_parts(first)
+
+
+@pytest.mark.parametrize(
+    ("representations", "seeds", "verdict"),
+    [(1, 1, "inconclusive"), (1, 4, "supported"), (4, 1, "supported"), (4, 2, "supported")],
+)
+def test_each_representation_and_seed_replicates_the_effect_of_noise(
+    representations, seeds, verdict
+):
+    cells = survey(1, seeds)["distances"]
+    names = cells["representation"].unique(maintain_order=True).to_list()[:representations]
+    cells = cells.filter(pl.col("representation").is_in(names))
+    (part,) = survey_parts(cells)["noise_helps_unseen"]
+    assert len(part.estimates) == representations * seeds
+    assert verdicts("survey", {"distances": cells})[2] == verdict
+
+
+def test_noise_that_helps_one_representation_alone_does_not_support_the_claim():
+    helped = (pl.col("representation") == "moments") & (pl.col("noise") == "small")
+    cells = survey(0, 1)["distances"].with_columns(pl.col("l2") - 0.2 * helped)
+    assert verdicts("survey", {"distances": cells})[2] == "inconclusive"
 
 
 def test_output_that_cannot_be_read_carries_no_verdict():

@@ -9,17 +9,38 @@ from rashisa.report.claims import Part, paired
 from rashisa.survey.estimates import without_needless_sampling
 from rashisa.survey.tables import RUN, at_picked_steps
 
+AGAINST_INDIVIDUAL = {
+    "written_beats_individual": ["categorical", "moments"],
+    "id_does_not_help": ["with_id"],
+}
 
-def _gap(label: str, worse: pl.DataFrame, better: pl.DataFrame, most_unparsed: float) -> Part:
+
+def _gap(
+    label: str,
+    worse: pl.DataFrame,
+    better: pl.DataFrame,
+    replicate: list[str],
+    most_unparsed: float,
+) -> Part:
+    """One difference for each test cell and each value of the `replicate` columns.
+
+    Runs with the same seed start from the same weights and see the same respondents, and that
+    cancels only if both sides have the seed. So a seed that some compared run lacks is left out.
+    """
     if worse.is_empty() or better.is_empty():
         return Part(label)
+    both = pl.concat([worse, better])
+    seeds = both.group_by("representation", "noise").agg(pl.col("seed").unique())["seed"]
+    is_shared = pl.col("seed").is_in(set.intersection(*map(set, seeds.to_list())))
+    key = [*replicate, "cell"]
     sides = [
-        side.group_by("seed", "cell").agg(pl.mean("l2")).sort("seed", "cell")["l2"].to_numpy()
+        side.filter(is_shared).group_by(key).agg(pl.mean("l2")).sort(key)
         for side in (worse, better)
     ]
-    unparsed = max(pl.concat([worse, better]).group_by(RUN).agg(pl.mean("unparsed"))["unparsed"])
+    gaps = (sides[0]["l2"] - sides[1]["l2"]).to_numpy()
+    unparsed = max(both.filter(is_shared).group_by(RUN).agg(pl.mean("unparsed"))["unparsed"])
     doubt = f"Up to {unparsed:.0%} of the output cannot be read."
-    differences = np.reshape(sides[0] - sides[1], (worse["seed"].n_unique(), -1))
+    differences = np.reshape(gaps, (sides[0].n_unique(replicate), -1))
     return paired(label, differences, doubt if unparsed > most_unparsed else None)
 
 
@@ -32,14 +53,19 @@ def evidence(
 
     def against_individual(name: str) -> Part:
         sides = seen.filter(representation="individual"), seen.filter(representation=name)
-        return _gap(f"individual - {name}", *sides, most_unparsed=scope["most_unparsed"])
+        return _gap(f"individual - {name}", *sides, ["seed"], scope["most_unparsed"])
 
-    noisy = unseen.filter(pl.col("noise").is_in(scope["some_noise"]))
-    label = f"none - {' and '.join(scope['some_noise'])}"
-    return {
-        "written_beats_individual": list(map(against_individual, ["categorical", "moments"])),
-        "id_does_not_help": [against_individual("with_id")],
-        "noise_helps_unseen": [
-            _gap(label, unseen.filter(noise="none"), noisy, scope["most_unparsed"])
-        ],
+    levels = [level for level in scope["some_noise"] if level in unseen["noise"]]
+    # Each representation is tuned on its own, so it replicates the effect of noise as a seed does.
+    # Real differences between representations then count as error, which only widens the interval.
+    noise = _gap(
+        f"none - {' and '.join(levels or scope['some_noise'])}",
+        unseen.filter(noise="none"),
+        unseen.filter(pl.col("noise").is_in(levels)),
+        ["representation", "seed"],
+        scope["most_unparsed"],
+    )
+    compared = {
+        claim: list(map(against_individual, names)) for claim, names in AGAINST_INDIVIDUAL.items()
     }
+    return compared | {"noise_helps_unseen": [noise]}

@@ -1,5 +1,6 @@
 """The `survey` section of the config."""
 
+from itertools import product
 from pathlib import Path
 from typing import Annotated, Literal, Self
 
@@ -129,4 +130,21 @@ class Survey(Section):
         named = [*self.representations, *self.evaluation.repeats, self.predictions.representation]
         require_among(named, REPRESENTATIONS, "is not a representation")
         require_among([*self.noise, self.predictions.noise], self.noise_levels, "is no noise level")
+        if further := self.replicated:
+            require_among(further.representations, REPRESENTATIONS, "is not a representation")
+            require_among(further.noise, self.noise_levels, "is no noise level")
         return self
+
+    def seeds_of(self, representation: str, noise: str) -> list[int]:
+        further = self.replicated
+        if further and representation in further.representations and noise in further.noise:
+            return list(dict.fromkeys([*self.seeds, *further.seeds]))
+        return list(self.seeds)
+
+    def runs(self) -> list[tuple[str, str, int]]:
+        """The representation, noise level and seed of each tuning run."""
+        return [
+            (representation, noise, seed)
+            for representation, noise in product(self.representations, self.noise)
+            for seed in self.seeds_of(representation, noise)
+        ]

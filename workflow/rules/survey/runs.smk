@@ -12,13 +12,13 @@ def survey_base(_wildcards):
     )
 
 
-def survey_replies(cells, representations, noise, seeds):
-    names = {"representation": representations, "noise": noise, "seed": seeds}
-    return expand(rules.ask_survey.output.replies, cells=cells, **names)
+def survey_replies(cells, representation, noise, seed):
+    names = {"representation": representation, "noise": noise, "seed": seed}
+    return expand(rules.ask_survey.output.replies, cells=cells, **names)[0]
 
 
 def predicting_run(cells):
-    return survey_replies(cells, predictions.representation, predictions.noise, survey.seeds[0])[0]
+    return survey_replies(cells, predictions.representation, predictions.noise, survey.seeds[0])
 
 
 rule read_prompt:
@@ -108,7 +108,7 @@ rule ask_survey:
 rule measure_distances:
     input:
         truths=rules.choose_cells.output.truths,
-        replies=survey_replies("evaluated", survey.representations, survey.noise, survey.seeds),
+        replies=[survey_replies("evaluated", *run) for run in survey.runs()],
     output:
         cells=f"{SURVEY}/distances.parquet",
     log:
