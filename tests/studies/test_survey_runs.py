@@ -36,7 +36,7 @@ def test_further_seeds_pass_over_what_is_not_run_and_repeat_no_seed():
 @pytest.mark.parametrize("misspelt", [{"representations": ["moment"]}, {"noise": ["non"]}])
 def test_a_misspelt_name_among_the_replicated_runs_is_refused(misspelt):
     replicated = {"representations": ["moments"], "noise": ["none"], "seeds": [1]}
-    with pytest.raises(ValidationError, match="Did you mean"):
+    with pytest.raises(ValidationError, match="The nearest valid one is"):
         survey(replicated=replicated | misspelt)
 
 
