@@ -12,6 +12,8 @@ from scipy.special import stdtrit
 from rashisa.jobs.settings import Section, Share, require_one
 from rashisa.stats.shares import wilson
 
+FEWEST_REPLICATES = 2
+"""Of a trained model. One run says nothing about how runs vary."""
 ONE_SEED = "It is about trained models, and they have one seed."
 
 
@@ -46,7 +48,7 @@ class Part:
 
     label: str
     estimates: Sequence[float] = ()
-    """One for each training seed."""
+    """One for each replicate, which is usually a training seed."""
     error: float = 0
     """The standard error of their mean that comes from having only so many `items`."""
     items: float = math.inf
@@ -88,7 +90,8 @@ def _judge_part(claim: Claim, part: Part, error_rate: float) -> dict[str, Any]:
     # How far each end of the interval lies on the claim's side of its bound.
     sign, bound = (1, claim.above) if claim.below is None else (-1, claim.below)
     worst, best = sorted(sign * (end - (bound or 0)) for end in (low, high))
-    doubt = part.doubt or (ONE_SEED if part.trained and len(part.estimates) < 2 else None)
+    is_unreplicated = part.trained and len(part.estimates) < FEWEST_REPLICATES
+    doubt = part.doubt or (ONE_SEED if is_unreplicated else None)
     verdict = "supported" if worst > 0 else "contradicted" if best < 0 else "inconclusive"
     row |= {"estimate": float(np.mean(part.estimates)), "room": worst, "note": doubt}
     row |= {"low": low, "high": high} if math.isfinite(low) else {}
