@@ -1,0 +1,35 @@
+"""The number format in which a model's weights are loaded."""
+
+from typing import Any, Literal, get_args
+
+import torch
+from transformers.utils.quantization_config import BitsAndBytesConfig, Mxfp4Config
+
+from rashisa.lm.checkpoint import Checkpoint
+
+Dtype = Literal["auto", "float32", "bfloat16", "float16", "nf4"]
+
+
+def usual_dtype(on_gpu: bool) -> torch.dtype:
+    return torch.bfloat16 if on_gpu and torch.cuda.is_bf16_supported(False) else torch.float32
+
+
+def loading_options(checkpoint: Checkpoint, dtype: Dtype, usual: torch.dtype) -> dict[str, Any]:
+    """For `from_pretrained`. `usual` is what `auto` means, and what nf4 computes in."""
+    if dtype not in get_args(Dtype):
+        raise ValueError(f"dtype must be one of {', '.join(get_args(Dtype))}, not {dtype!r}")
+    checkpoint.require_loadable_as(dtype)
+    options: dict[str, Any] = {"dtype": getattr(torch, dtype, usual)}
+    if dtype == "nf4":
+        options["quantization_config"] = BitsAndBytesConfig(
+            load_in_4bit=True, bnb_4bit_quant_type="nf4", bnb_4bit_compute_dtype=usual
+        )
+    elif checkpoint.quantisation().get("quant_method") == "mxfp4":
+        # Its kernels come from the hub while loading, which an offline node cannot do.
+        options["quantization_config"] = Mxfp4Config(dequantize=True)
+    return options
+
+
+def is_exact(network: Any) -> bool:
+    """Whether it computes in float32 throughout, so that two ways to one number must agree."""
+    return network.dtype == torch.float32 and not hasattr(network, "hf_quantizer")
