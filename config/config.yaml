@@ -4,6 +4,7 @@ data_dir: resources/data
 cache_dir: cache
 seed: 0
 keep_across_code_changes: []
+sources: {}  # laid over resources/sources.yaml
 
 cluster:
   account: null

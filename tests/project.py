@@ -5,8 +5,10 @@ import re
 import shutil
 import subprocess
 import sys
+import tempfile
 from collections import Counter
 from contextlib import contextmanager
+from pathlib import Path
 
 import yaml
 from snakemake.utils import update_config
@@ -14,6 +16,25 @@ from support import ROOT
 
 PARTS = ["Snakefile", "config", "docs", "envs", "profiles", "resources", "slurm", "src", "workflow"]
 USERS_OWN = {"resources": ["data"], "envs": ["vllm"]}
+# The sandbox has no accounting, so sacct would never answer.
+ON_SLURM = [
+    *["--profile", "slurm", "--slurm-status-command", "squeue"],
+    *["--slurm-init-seconds-before-status-checks", "1", "--seconds-between-status-checks", "1"],
+]
+
+
+@contextmanager
+def slurm_sandbox(sizes=None):
+    """Gives its folder, and the variables by which Slurm's commands find it."""
+    # Not pytest's folder, whose path is too long for a socket.
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder).chmod(0o755)  # munge insists that everyone can reach its socket
+        script, path = ROOT / "tests/slurm-sandbox", f"{folder}/bin:{os.environ['PATH']}"
+        subprocess.run([script, "start", folder], check=True, env=os.environ | (sizes or {}))
+        try:
+            yield Path(folder), {"SLURM_CONF": f"{folder}/slurm.conf", "PATH": path}
+        finally:
+            subprocess.run([script, "stop", folder], check=True)
 
 
 class Project:

@@ -19,7 +19,7 @@ def unavailable(reason):
 
 
 @contextmanager
-def serve(answer):
+def serve(answer, port=0):
     """A loopback server. `answer(method, path, body)` gives (status, headers, body)."""
 
     class Handler(BaseHTTPRequestHandler):
@@ -38,7 +38,7 @@ def serve(answer):
         def log_message(self, *_):
             pass
 
-    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+    with ThreadingHTTPServer(("127.0.0.1", port), Handler) as server:
         threading.Thread(target=server.serve_forever, args=[0.02], daemon=True).start()
         try:
             yield f"http://127.0.0.1:{server.server_port}"

@@ -1,19 +1,13 @@
 import os
 import shutil
 import subprocess
-import tempfile
 import time
-from pathlib import Path
 
 import polars as pl
 import pytest
-from support import ROOT, unavailable
+from project import ON_SLURM, slurm_sandbox
+from support import unavailable
 
-# The sandbox has no accounting, so sacct would never answer.
-ON_SLURM = [
-    *["--profile", "slurm", "--slurm-status-command", "squeue"],
-    *["--slurm-init-seconds-before-status-checks", "1", "--seconds-between-status-checks", "1"],
-]
 ITEMS = "results/demo/misuse/tables/items.csv"
 
 
@@ -21,12 +15,8 @@ ITEMS = "results/demo/misuse/tables/items.csv"
 def sandbox():
     if not shutil.which("slurmctld", path=f"{os.environ['PATH']}:/usr/sbin"):
         unavailable("Slurm is not installed")
-    # Not pytest's folder, whose path is too long for a socket.
-    with tempfile.TemporaryDirectory() as folder:
-        Path(folder).chmod(0o755)  # munge insists that everyone can reach its socket
-        subprocess.run([ROOT / "tests/slurm-sandbox", "start", folder], check=True)
-        yield {"SLURM_CONF": f"{folder}/slurm.conf", "PATH": f"{folder}/bin:{os.environ['PATH']}"}
-        subprocess.run([ROOT / "tests/slurm-sandbox", "stop", folder], check=True)
+    with slurm_sandbox() as (_, variables):
+        yield variables
 
 
 def slurm(project, *command):

@@ -4,9 +4,10 @@ import json
 import shutil
 from pathlib import Path
 
-from filelock import FileLock, Timeout
+from filelock import Timeout
 
 from rashisa.jobs.job import FINISHED
+from rashisa.jobs.locks import locked
 
 
 def clean(cache_dir: Path, unfinished: bool) -> int:
@@ -21,7 +22,7 @@ def clean(cache_dir: Path, unfinished: bool) -> int:
             continue
         if unfinished or (folder / FINISHED).exists():
             try:
-                with FileLock(folder / "lock", timeout=0):
+                with locked(folder / "lock", timeout=0):
                     shutil.rmtree(folder)
                     removed += 1
             except Timeout:

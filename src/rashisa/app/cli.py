@@ -6,15 +6,21 @@ from pathlib import Path
 
 from rashisa.app.clean import clean
 from rashisa.app.init import init
+from rashisa.jobs.errors import InputError
 
-CHECK = "say what a run lacks and what it would do; takes snakemake's targets and options"
-EXAMPLE = "example: rashisa check reading --configfile config/open.yaml"
+CHECKS = {
+    "check": "say what a run lacks and what it would do",
+    "check-site": "try a Slurm cluster with one short job in each partition",
+}
 
 
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="rashisa")
     commands = parser.add_subparsers(dest="command", required=True)
-    commands.add_parser("check", help=CHECK, description=CHECK, epilog=EXAMPLE)
+    for name, purpose in CHECKS.items():
+        text = f"{purpose}; takes snakemake's targets and options"
+        example = f"example: rashisa {name} reading --configfile config/open-large.yaml"
+        commands.add_parser(name, help=text, description=text, epilog=example)
     starter = commands.add_parser("init", help="make a working folder; no file is overwritten")
     starter.add_argument("folder", type=Path)
     cleaner = commands.add_parser("clean", help="remove work folders that no result rests on")
@@ -25,12 +31,22 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
+def _check(command: str, arguments: list[str]) -> bool:
+    from rashisa.app.check import check  # These are slow to import.
+    from rashisa.app.plan import plan
+    from rashisa.app.site import check_site
+
+    driver = plan(arguments)
+    return driver is not None and (check if command == "check" else check_site)(driver)
+
+
 def main() -> None:
     parser = _parser()
-    if parser.parse_known_args()[0].command == "check":
-        from rashisa.app.check import check  # slow to import
-
-        sys.exit(0 if check(sys.argv[2:]) else 1)
+    if (command := parser.parse_known_args()[0].command) in CHECKS:
+        try:
+            sys.exit(0 if _check(command, sys.argv[2:]) else 1)
+        except InputError as error:
+            sys.exit(f"rashisa {command}: {error}")
     options = parser.parse_args()
     if options.command == "init":
         try:

@@ -11,21 +11,24 @@ import shutil
 from collections.abc import Callable
 from copy import copy
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import Any, ClassVar
 
 from snakemake.io import ancient
-from snakemake.iocontainers import InputFiles
+from snakemake.iocontainers import InputFiles, Namedlist
 from snakemake.logging import logger
 
-from rashisa.app import resources
+from rashisa.app import resources, slurm_conf
 from rashisa.app.graph import CHEAP, COSTLY, Graph, Node, Rule, Wildcards
 from rashisa.app.resubmission import Resubmission
 from rashisa.app.settings import check
 from rashisa.app.status import companions
 from rashisa.jobs import devices, frozen, run
 from rashisa.jobs.errors import InputError
+from rashisa.jobs.execute import LOCKS
 from rashisa.jobs.job import FINISHED, NOT_BUILT
+from rashisa.jobs.locks import require_locks
 
 NO_GPU = (
     "This config needs a GPU, and this machine has none. On a cluster, add --profile slurm. "
@@ -46,12 +49,13 @@ class Driver:
         if not workflow.is_main_process:
             # Snakemake parses the workflow again on the node, perhaps hours later.
             config = json.loads((frozen.folder() / frozen.CONFIG).read_bytes())
+            slurm_conf.save_for_srun(frozen.folder())
         self.settings = check(config)
         self.graph = Graph(
             self.settings, f"results/{self.settings.run}", self.root / frozen.SCRIPTS
         )
-        self.requested: dict[Node, Wildcards] = {}
-        """The jobs that the targets need."""
+        self.requested: dict[Node, None] = {}
+        """The jobs that the targets need, in order."""
         self.announces = CHECKING not in os.environ
         self.at_end: list[Callable[[bool], None]] = []
         """Each is told whether the run succeeded."""
@@ -74,9 +78,13 @@ class Driver:
         """None where Slurm gives each job its own."""
         return int(self.workflow.cores) if self.is_real_run and self.workflow.local_exec else None
 
-    def gpus_of(self, node: Node) -> int:
-        declared = self.workflow.get_rule(node.job.rule).resources["gpu"]
-        return int(declared.evaluate(self.requested[node], attempt=1).value)
+    def resource(self, node: Node, name: str) -> int:
+        """What the job would ask for: `gpu`, `mem_mb`, `runtime` or `_cores`."""
+        declared = self.workflow.get_rule(node.job.rule).resources[name]
+        return int(declared.evaluate(Namedlist(fromdict=node.wildcards), attempt=1).value)
+
+    def is_submitted(self, node: Node) -> bool:
+        return not self.workflow.is_local(self.workflow.get_rule(node.job.rule))
 
     def take_over(self) -> None:
         """Call after the last rule."""
@@ -102,6 +110,11 @@ class Driver:
         on_this_machine = self.is_real_run and self.workflow.local_exec
         if on_this_machine and self.settings.cluster.require_gpu and not devices.visible_gpus():
             raise InputError(NO_GPU)
+        if self.is_real_run:
+            for folder in [LOCKS, self.settings.cache_dir]:
+                require_locks(folder)
+            if not on_this_machine:
+                slurm_conf.leave_the_surrounding_job()
         self._prepared = True
 
     def _decider(self, rule: Rule) -> Callable[[Wildcards], list[str]]:
@@ -111,7 +124,7 @@ class Driver:
             node = graph.node(rule, dict(wildcards.items()))
             if node.waits_for:
                 raise InputError("\n".join(node.waits_for))
-            self.requested[node] = wildcards
+            self.requested[node] = None
             remade = {path for p in node.parents if graph.is_stale(p) for path in p.outputs}
             if graph.is_stale(node) and not remade:
                 self._force(node)
@@ -128,18 +141,33 @@ class Driver:
 
     def _is_reused(self, rule: Rule, wildcards: Wildcards) -> bool:
         """Snakemake asks again just before it submits a job, when the inputs are final."""
-        if rule.shellcmd != COSTLY or (self.workflow.is_main_process and not self.is_real_run):
+        if rule.shellcmd != COSTLY or (self.workflow.is_main_process and not self.asks_the_hub):
             return False
         values = dict(wildcards.items())
         if self.workflow.is_main_process:
-            job = self.graph.node(rule, values).job
+            job = (node := self.graph.node(rule, values)).job
+            # `rashisa check` asks only once, so it cannot tell for a job whose inputs will change.
+            if not self.is_real_run and (
+                node.waits_for or any(map(self.graph.is_stale, node.parents))
+            ):
+                return False
         else:
             job = frozen.job(str(rule.expand_log(values)[0]))
         if not all(Path(path).exists() for path in job.input_paths):
             return False
         return (job.work_folder(job.key(self.graph.scripts)) / FINISHED).exists()
 
+    def _announce_models(self) -> None:
+        """Before the first download starts, since the papers' models fill most home folders."""
+        fetches = [node for node in self.requested if node.job.rule == "fetch_model"]
+        if any(not node.job.input_paths and self.graph.is_stale(node) for node in fetches):
+            from rashisa.app.disk import to_fetch  # slow to import
+
+            for line in chain(*to_fetch(self.graph, fetches)):
+                logger.warning(line)
+
     def _start(self, _log: str) -> None:
+        self._announce_models()
         jobs = [node.job for node in self.graph.nodes.values()]
         options = self.workflow.dag_settings
         for node in self.requested:
@@ -157,6 +185,7 @@ class Driver:
             executor = self.workflow.scheduler._executor
             executor.snakefile = str(plan / "Snakefile")
             self._resubmission.watch(executor)
+            slurm_conf.write_srun(plan)
             os.environ[run.SCHEDULED] = "1"
 
     def _finish(self, succeeded: bool) -> None:

@@ -34,6 +34,8 @@ def study_of(rule: Rule) -> str:
 @dataclass(eq=False)
 class Node:
     job: Job
+    study: str
+    wildcards: dict[str, str]
     parents: list["Node"]
     waits_for: list[str]
     """A message for each missing input that keeps the job from running."""
@@ -82,7 +84,9 @@ class Graph:
             made = {path: self.producer(path) for path in job.input_paths}
             parents = [node for node in made.values() if node]
             waits = [message for path in made for message in self.waits_for(path)]
-            self.nodes[identity] = Node(job, parents, list(dict.fromkeys(waits)), left_out)
+            self.nodes[identity] = Node(
+                job, study_of(rule), wildcards, parents, list(dict.fromkeys(waits)), left_out
+            )
         return self.nodes[identity]
 
     def _job(self, rule: Rule, wildcards: dict[str, str], name: str) -> Job:

@@ -60,6 +60,8 @@ class Settings(Section):
     cache_dir: Folder
     seed: Seed
     keep_across_code_changes: list[Study]
+    sources: dict[Name, dict[str, Any]]
+    """Laid over the entries of resources/sources.yaml, and checked with them."""
     cluster: Cluster
     models: dict[Name, Model]
     misuse: Misuse

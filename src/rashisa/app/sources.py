@@ -11,10 +11,11 @@ from rashisa.files.settings import Origin, Source
 from rashisa.files.suffixes import TABLES
 from rashisa.jobs import digests
 from rashisa.jobs.errors import InputError
-from rashisa.jobs.settings import Endpoint, nearest
+from rashisa.jobs.settings import Endpoint, checked, nearest
 from rashisa.lm.replies import cache_folder
 
 Finder = Callable[[Path], list[Path]]
+WITHOUT_LICENCES = "config/open-large.yaml runs the same models on data that needs no licence."
 
 
 class Sources:
@@ -23,6 +24,9 @@ class Sources:
         self.used: dict[str, str] = {}
         """For each input that was asked for, its source."""
         self.catalogue = read_yaml(self.root / "resources/sources.yaml", dict[str, Source])
+        for name, changes in driver.settings.sources.items():
+            entry = self.catalogue[name].model_dump() if name in self.catalogue else {}
+            self.catalogue[name] = checked(Source, entry | changes, f"The config's sources.{name}")
         self.downloads = driver.settings.cache_dir / "downloads"
         self.replies = driver.settings.cache_dir / "replies"
 
@@ -60,7 +64,8 @@ class Sources:
 
     def _wait(self, name: str, path: Path) -> str:
         advice = self[name].how_to_get or "resources/sources.yaml has no download for it."
-        self.graph.missing[str(path)] = f"{path} is missing. {advice}"
+        other_way = f" {WITHOUT_LICENCES}" if self[name].licensed else ""
+        self.graph.missing[str(path)] = f"{path} is missing. {advice}{other_way}"
         return str(path)
 
     def file(self, name: str, file: str) -> str:

@@ -1,8 +1,6 @@
 """Give a job its own GPUs where no scheduler does."""
 
 import os
-import shutil
-import subprocess
 import tempfile
 import time
 from collections.abc import Iterator
@@ -10,8 +8,10 @@ from contextlib import ExitStack, contextmanager, suppress
 from itertools import takewhile
 from pathlib import Path
 
-from filelock import FileLock, Timeout
+from filelock import Timeout
 
+from rashisa.jobs.cuda import nvidia_smi
+from rashisa.jobs.locks import locked
 from rashisa.jobs.progress import logger
 
 VISIBLE = "CUDA_VISIBLE_DEVICES"
@@ -25,11 +25,7 @@ def visible_gpus() -> list[str]:
         # CUDA stops at the first invalid entry; -1 is the usual way to hide them all.
         entries = [entry.strip() for entry in os.environ[VISIBLE].split(",")]
         return list(takewhile(lambda entry: entry and not entry.startswith("-"), entries))
-    if not shutil.which("nvidia-smi"):
-        return []
-    query = ["nvidia-smi", "--query-gpu=index", "--format=csv,noheader"]
-    answer = subprocess.run(query, capture_output=True, text=True, check=False)
-    return answer.stdout.split() if answer.returncode == 0 else []
+    return nvidia_smi("--query-gpu=index", "--format=csv,noheader").split()
 
 
 @contextmanager
@@ -45,22 +41,14 @@ def reserve_gpus(count: int) -> Iterator[list[str]]:
         if count:
             logger.info("Reserving %d of the GPUs %s", count, ", ".join(gpus))
             # One job collects at a time, so two can never each hold half of what they need.
-            with FileLock(locks / "turn.lock"):
+            with locked(locks / "turn.lock"):
                 while len(taken) < count:
                     for gpu in gpus:
                         if gpu not in taken and len(taken) < count:
                             with suppress(Timeout):
-                                held.enter_context(FileLock(locks / f"{gpu}.lock", timeout=0))
+                                held.enter_context(locked(locks / f"{gpu}.lock", timeout=0))
                                 taken.append(gpu)
                     time.sleep(0.2 * (len(taken) < count))
         os.environ["CUDA_DEVICE_ORDER"] = os.environ.get("CUDA_DEVICE_ORDER", "PCI_BUS_ID")
         os.environ[VISIBLE] = ",".join(taken)
         yield taken
-
-
-def usable_gpus() -> list[str]:
-    """The names of the GPUs that torch can really use."""
-    import torch
-
-    count = torch.cuda.device_count() if torch.cuda.is_available() else 0
-    return [torch.cuda.get_device_name(index) for index in range(count)]

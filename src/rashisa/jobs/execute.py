@@ -16,12 +16,12 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-from filelock import FileLock
 from pydantic import validate_call
 
 from rashisa.jobs import code, digests
 from rashisa.jobs.errors import InputError
 from rashisa.jobs.job import FINISHED, Job, Key
+from rashisa.jobs.locks import locked
 from rashisa.jobs.progress import logger
 
 RECORD_FORMAT = 1
@@ -102,7 +102,7 @@ def _compute_or_reuse(
     """A costly job computes in its work folder, which outlives the outputs and a kill."""
     folder = job.work_folder(key)
     kept = {name: folder / "outputs" / (name + path.suffix) for name, path in outputs.items()}
-    with FileLock(folder / "lock"):
+    with locked(folder / "lock"):
         if (folder / FINISHED).exists():
             logger.info("Reusing the finished work in %s", folder)
         else:
@@ -122,7 +122,7 @@ def _compute_or_reuse(
 
 def execute(job: Job, scripts: Path, device: Device) -> None:
     # A job can outlive a Snakemake that was killed, and still be writing when the next one starts.
-    with FileLock(LOCKS / digests.of_value(job.record)):
+    with locked(LOCKS / digests.of_value(job.record)):
         _execute(job, scripts, device)
 
 

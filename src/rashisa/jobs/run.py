@@ -10,7 +10,7 @@ from contextlib import contextmanager, nullcontext
 from functools import partial
 from pathlib import Path
 
-from rashisa.jobs import devices, failures, frozen
+from rashisa.jobs import cuda, devices, failures, frozen
 from rashisa.jobs.errors import InputError
 from rashisa.jobs.execute import execute
 from rashisa.jobs.progress import logger
@@ -29,9 +29,16 @@ QUIET = {
 @contextmanager
 def _device(gpus: int, required: bool) -> Iterator[str]:
     with nullcontext() if SCHEDULED in os.environ else devices.reserve_gpus(gpus):
-        names = devices.usable_gpus() if gpus else []
-        if gpus and required and not names:
-            raise InputError("torch finds no usable GPU here, and cluster.require_gpu is true.")
+        names = cuda.usable_gpus() if gpus else []
+        if gpus and required:
+            os.environ[devices.REQUIRED] = "1"
+            if not names:
+                raise InputError(
+                    "torch finds no usable GPU here, and cluster.require_gpu is true. "
+                    + cuda.why_no_gpu()
+                )
+        elif gpus and not names:
+            logger.info("No GPU is used: %s", cuda.why_no_gpu())
         yield ", ".join(names) or "CPU"
 
 

@@ -1,0 +1,146 @@
+"""Estimates of the GPU hours that jobs will take, on an H200."""
+
+from collections import Counter
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+
+from rashisa.app.driver import Driver
+from rashisa.app.findings import GIGABYTE, Findings
+from rashisa.app.graph import Node
+from rashisa.app.plan import input_rows, loaded_bytes, models_among
+from rashisa.app.settings import Settings
+
+# Items a second, as docs/benchmarks.md reports them for a model of this size in bfloat16.
+MEASURED_BYTES = 16 * GIGABYTE
+PAIRS, DPO_PAIRS, SURVEY_EXAMPLES, LONG_REPLIES, SHORT_REPLIES = 1544, 137, 26.1, 105, 239
+# An LSTM is taken to be as slow as an RNNG, and a Transformer as a CAG.
+TREES = {"lstm": 882, "rnng": 882, "transformer": 599, "cag": 599}
+# These are assumptions, and were not measured.
+START_SECONDS, LOADED_BYTES_A_SECOND = 30, 0.2 * GIGABYTE
+READING_WORDS, BERT_SENTENCES, BERT_TRAINING_SENTENCES = 200, 3000, 500
+# For inputs that are not built yet, from the papers.
+PAPERS_CORRECTIONS, PAPERS_DATASET, PAPERS_TREES = 290_000, 81_517, 78_000
+PAPERS_SEGMENTS, PAPERS_QUESTIONS, SENTENCES_A_SHARD, LABELLED = 1643, 56, 250_000, 20_000
+
+Rows = Callable[[float], float]
+"""The rows of the job's first input if it is built, or else the given number."""
+Seconds = Callable[[dict[str, Any], Rows, Settings], float]
+"""From a job's params to its seconds of work."""
+
+
+def _classify(_job: dict[str, Any], rows: Rows, settings: Settings) -> float:
+    """As if every reply were generated, since the format that will win is not known."""
+    misuse = settings.misuse
+    corrections = misuse.corpus.most_rows or PAPERS_CORRECTIONS
+    return rows(corrections / misuse.classifier.shards) / LONG_REPLIES
+
+
+def _tune_on_misuse(job: dict[str, Any], rows: Rows, settings: Settings) -> float:
+    recipe, misuse = job["recipe"], settings.misuse
+    dataset = min(misuse.corpus.most_rows or PAPERS_DATASET, PAPERS_DATASET)
+    # An example for SFT is half of a pair.
+    pairs = rows(misuse.questionnaire.items) if recipe["beta"] else rows(dataset) / 2
+    return float(pairs * recipe["schedule"]["epochs"] / DPO_PAIRS)
+
+
+def _tune_on_survey(_job: dict[str, Any], _rows: Rows, settings: Settings) -> float:
+    training = settings.survey.training
+    return training.steps * training.batch_examples * training.accumulated_batches / SURVEY_EXAMPLES
+
+
+def _ask_survey(job: dict[str, Any], _rows: Rows, settings: Settings) -> float:
+    training, evaluation = settings.survey.training, settings.survey.evaluation
+    prompts = (evaluation.test_cells + evaluation.validation_cells) * PAPERS_QUESTIONS
+    return float(prompts * job["repeats"] * training.checkpoints / SHORT_REPLIES)
+
+
+def _tune_on_reading(_job: dict[str, Any], rows: Rows, settings: Settings) -> float:
+    reading = settings.reading
+    return rows(PAPERS_SEGMENTS) * reading.folds * reading.training.epochs / READING_WORDS
+
+
+def _score_pairs(_job: dict[str, Any], rows: Rows, settings: Settings) -> float:
+    return rows(settings.misuse.questionnaire.items * len(settings.misuse.contexts)) / PAIRS
+
+
+def _train_bert(job: dict[str, Any], rows: Rows, _settings: Settings) -> float:
+    return float(rows(LABELLED) * job["training"]["epochs"] / BERT_TRAINING_SENTENCES)
+
+
+def _train_network(job: dict[str, Any], rows: Rows, _settings: Settings) -> float:
+    return float(rows(PAPERS_TREES) * job["network"]["epochs"] / TREES[job["architecture"]])
+
+
+# Any other rule's work is short beside starting and loading its model.
+BY_MODEL_SIZE: dict[str, Seconds] = {
+    "classify": _classify,
+    "score_sentences": _score_pairs,
+    "score_tuned": _score_pairs,
+    "tune_on_misuse": _tune_on_misuse,
+    "tune_on_survey": _tune_on_survey,
+    "ask_survey": _ask_survey,
+    "tune_on_reading": _tune_on_reading,
+    "sample_hub_model": lambda job, _rows, _settings: job["how_many"] / SHORT_REPLIES,
+}
+OF_FIXED_SIZE: dict[str, Seconds] = {
+    "train_network": _train_network,
+    "train_bert": _train_bert,
+    "validate_bert": _train_bert,
+    "detect_by_bert": lambda job, rows, _settings: (
+        (job["most_sentences"] or rows(SENTENCES_A_SHARD)) / BERT_SENTENCES
+    ),
+}
+DATA_PARALLEL = {"tune_on_misuse", "tune_on_survey"}
+"""Their GPUs share the work. Other jobs spread one model, and its GPUs work in turn."""
+
+
+class Hours:
+    def __init__(self, driver: Driver) -> None:
+        self.driver, self.graph, self.settings = driver, driver.graph, driver.settings
+        self.unknown: set[str] = set()
+        self._bytes_of = cache(self._model_bytes)
+
+    def _model_bytes(self, name: str) -> float:
+        if (size := loaded_bytes(self.settings.models[name])) is None:
+            self.unknown.add(name)
+        return size or MEASURED_BYTES
+
+    def of(self, node: Node) -> float:
+        if not (gpus := self.driver.resource(node, "gpu")):
+            return 0
+        rule, is_trial = node.job.rule, node.wildcards.get("job", "").startswith("trials/")
+        # Until the classifier is picked, a shard counts as the largest candidate's.
+        models = models_among(node.parents) or models_among(list(node.ancestry()))
+        size = max(map(self._bytes_of, models), default=0)
+
+        def rows(assumed: float) -> float:
+            assumed = self.settings.misuse.labels.development_items if is_trial else assumed
+            return input_rows(self.graph, node) or assumed
+
+        work = 0.0
+        if estimate := BY_MODEL_SIZE.get(rule) or OF_FIXED_SIZE.get(rule):
+            work = estimate(node.job.settings, rows, self.settings)
+        work *= size / MEASURED_BYTES if rule in BY_MODEL_SIZE else 1
+        work /= gpus if rule in DATA_PARALLEL else 1
+        return gpus * (START_SECONDS + size / LOADED_BYTES_A_SECOND + work) / 3600
+
+
+def gpu_hours(driver: Driver, running: list[Node]) -> Findings:
+    """By study, for the jobs that would run now and for those that wait for an input."""
+    hours = Hours(driver)
+    now: dict[str, float] = Counter()
+    later: dict[str, float] = Counter()
+    for node in driver.graph.nodes.values():
+        if (node.waits_for or node in running) and (needed := hours.of(node)):
+            for name in [node.study, "total"]:
+                (later if node.waits_for else now)[name] += needed
+    studies = sorted(now.keys() | later.keys(), key=lambda name: (name == "total", name))
+    lines = [
+        f"{name:9}{now[name]:8.1f}"
+        + (f"   and {later[name]:.1f} more once the missing inputs are there" * (name in later))
+        for name in studies
+    ]
+    if hours.unknown:
+        lines.append(f"Of unknown size, and counted as 8B: {', '.join(sorted(hours.unknown))}.")
+    return Findings(lines)
