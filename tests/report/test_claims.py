@@ -11,6 +11,7 @@ from support import ROOT
 
 from rashisa.files.documents import read_yaml
 from rashisa.report.claims import Claim, Criteria, Part, judge, judge_study, paired
+from rashisa.stats import jackknife
 
 CRITERIA = read_yaml(ROOT / "resources/claims.yaml", Criteria, keep_order=True)
 # Each planter takes 1 for results as the paper has them, -1 for the opposite, and 0 for neither.
@@ -78,26 +79,18 @@ def reading(sign, seeds):
     }
 
 
-def negation(sign, _seeds):
-    def shares(value):
-        return {"share": value, "share_low": value - 0.02, "share_high": value + 0.02}
+def documents(share, auxiliaries, count=50):
+    """Of 200 sentences each, with one cue in a negated sentence."""
+    negated = round(200 * share)
+    row = {"sentences": 200, "negated": negated, "cues": negated, "助動詞": negated * auxiliaries}
+    return pl.DataFrame([row] * count)
 
+
+def negation(sign, _seeds):
     jglue, half = CRITERIA.studies["negation"].scope["jglue"], 0.5 + 0.2 * sign
-    counts = {"detector": "rules", "cues": 300, "sentences": 9000, "documents": 500}
-    frequency = [{"dataset": name} | counts | shares(0.15 - 0.1 * sign) for name in jglue]
-    pos = [
-        {"dataset": name, "pos": pos, "detector": "rules", "cues": round(600 * share)}
-        | shares(share)
-        for name in jglue
-        for pos, share in [("助動詞", half), ("形容詞", 1 - half)]
-    ]
-    return {
-        "frequency": pl.DataFrame([*frequency, {"dataset": "bccwj"} | counts | shares(0.15)]),
-        "pos": pl.DataFrame(pos),
-        "importance": pl.DataFrame(
-            {"dataset": ["jsts", "jcommonsenseqa"], "n": 240, "important": half}
-        ),
-    }
+    judged = pl.DataFrame({"dataset": ["jsts", "jcommonsenseqa"], "n": 240, "important": half})
+    counts = {f"rules@{name}": documents(0.15 - 0.1 * sign, half) for name in jglue}
+    return counts | {"rules@bccwj": documents(0.15, 0.5), "importance": judged}
 
 
 def verdicts(study, tables):
@@ -120,12 +113,44 @@ def test_planted_results_give_their_verdicts(plant, sign):
         (style, pl.col("model") == "bigram"),
         (survey, (pl.col("representation") == "individual") & (pl.col("noise") == "none")),
         (reading, pl.col("condition") == "untuned"),
-        (negation, pl.col("dataset") == "bccwj"),
     ],
 )
 def test_claims_wait_for_their_results(plant, without):
     tables = {name: table.filter(without) for name, table in plant(1, 2).items()}
     assert verdicts(plant.__name__, tables) == ["waiting"] * 3
+
+
+def test_the_negation_claims_wait_for_jglue_and_compare_only_one_detectors_counts():
+    assert verdicts("negation", {"rules@bccwj": documents(0.15, 0.5)}) == ["waiting"] * 3
+    tables = negation(1, 1) | {"bert@bccwj": documents(0.15, 0.5)}
+    assert verdicts("negation", tables) == ["waiting", "supported", "supported"]
+
+
+def test_many_small_documents_do_not_make_up_for_two_that_hold_the_text():
+    large = documents(0.05, 0.7, count=2).select(pl.all() * 1000)
+    tables = negation(1, 1) | {"rules@jcola": pl.concat([large, documents(0.05, 0.7)])}
+    assert verdicts("negation", tables)[0] == "inconclusive"
+
+
+@pytest.mark.parametrize(
+    ("respondents", "deviation", "verdict"),
+    [(400, 0.1, "supported"), (14, 0.1, "inconclusive"), (100, None, "inconclusive")],
+)
+def test_a_few_respondents_cannot_stand_for_people(respondents, deviation, verdict):
+    counts = {"respondents": respondents, "excluded": 10, "correct_share_sd": deviation}
+    tables = misuse(1, 3) | {"respondents": pl.DataFrame([counts])}
+    assert verdicts("misuse", tables) == [verdict, "supported", "supported"]
+
+
+def test_a_pair_that_one_run_lacks_is_left_out_of_the_comparisons_with_that_run_alone():
+    rows, scope = misuse(1, 3)["by_seed"], CRITERIA.studies["misuse"].scope
+    lacking = (pl.col("misuse") == "7") & (pl.col("tuning") == "dpo") & (pl.col("seed") == 1)
+    shuffled = rows.filter(~lacking).sample(fraction=1, shuffle=True, seed=0)
+    found = import_module("rashisa.misuse.claims").evidence({"by_seed": shuffled}, scope, 0)
+    assert [part.items for part in found["tuning_raises_correlation"]] == [399, 400, 400]
+    untuned = rows.filter(tuning="none")
+    expected = stats.pearsonr(untuned["q"], untuned["q_human"]).statistic
+    assert found["correlation_is_low"][0].estimates == pytest.approx([expected])
 
 
 @pytest.mark.parametrize("sign", [1, -1])
@@ -190,6 +215,28 @@ def test_the_interval_is_students_over_items_alone_and_over_seeds_alone():
     expected = stats.ttest_1samp(values, 0).confidence_interval(0.99)
     for differences in (np.tile(values, (3, 1)), np.tile(values, (3, 1)).T):
         assert paired("", differences).interval(0.01) == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("seed_deviation", [0.3, 1, 3, 10, 30])
+def test_the_interval_holds_its_level_however_much_three_seeds_differ(seed_deviation):
+    random, count, error_rate = np.random.default_rng(0), 4000, 0.02
+    draws = random.normal(size=(count, 1)) + random.normal(0, seed_deviation, (count, 3))
+    ends = np.array([Part("", list(seeds), error=1).interval(error_rate) for seeds in draws])
+    misses = ((ends[:, 0] > 0) | (ends[:, 1] < 0)).sum()
+    assert misses <= stats.binom.isf(0.001, count, error_rate)
+
+
+def test_the_jackknifes_shortcuts_equal_leaving_each_item_out():
+    first, second = np.random.default_rng(0).uniform(1, 2, (2, 9))
+    rest = [(np.delete(first, at), np.delete(second, at)) for at in range(9)]
+    correlations = [stats.pearsonr(*sides).statistic for sides in rest]
+    assert jackknife.pearson_without_each(first, second) == pytest.approx(correlations)
+    ratios = [above.sum() / below.sum() for above, below in rest]
+    assert jackknife.ratio_without_each(first, second) == pytest.approx(ratios)
+    error = jackknife.standard_error(jackknife.mean_without_each(first))
+    assert error == pytest.approx(stats.sem(first))
+    nearly_constant = jackknife.pearson_without_each(np.array([0.1, 0.1, 0.1, 0.7]), second[:4])
+    assert np.isnan(nearly_constant).tolist() == [False, False, False, True]
 
 
 def test_the_correction_widens_an_interval_that_would_pass_alone():

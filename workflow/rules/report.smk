@@ -2,13 +2,20 @@ from rashisa.app.ending import Ending
 
 CRITERIA = RESOURCES / "claims.yaml"
 EVIDENCE = {
-    "misuse": [rules.tabulate_misuse.output.by_seed],
+    "misuse": [
+        rules.tabulate_misuse.output.by_seed,
+        *[rules.count_answers.output.table] * bool(SURVEYED),
+    ],
     "style": [rules.tabulate_accuracy.output.all_runs],
     "survey": [rules.measure_distances.output.cells],
     "reading": [rules.fit_conditions.output.fits],
     "negation": [
-        f"{NEGATION}/tables/{name}.csv"
-        for name in ["frequency", "pos"] + ["importance"] * bool(judged)
+        *expand(
+            rules.count_cues.output.documents,
+            detector=detectors,
+            dataset=settings.negation.datasets,
+        ),
+        *[f"{NEGATION}/tables/importance.csv"] * bool(judged),
     ],
 }
 

@@ -1,66 +1,79 @@
-"""Evidence for the negation paper's claims."""
+"""Evidence for the negation paper's claims, from each document's counts."""
 
 import math
-from typing import Any
+from typing import Any, NamedTuple
 
 import polars as pl
 
 from rashisa.report.claims import Part
+from rashisa.stats.jackknife import ratio_without_each, standard_error
 from rashisa.stats.shares import share_variance
 
-WIDTH_IN_ERRORS = 3.92  # of a 95% interval
+Tables = dict[str, pl.DataFrame]
 
 
-def _error(row: dict[str, Any]) -> float:
-    """From the table's interval, which resamples documents. It is at least the binomial one."""
-    trials = row.get("sentences", row["cues"])
-    width = math.inf if row["share_low"] is None else row["share_high"] - row["share_low"]
-    return max(width / WIDTH_IN_ERRORS, math.sqrt(share_variance(row["share"], trials)))
+class Share(NamedTuple):
+    value: float
+    error: float
+    documents: float
+    """Kish's effective number. Where a few documents hold most of the text, it is near theirs."""
 
 
-def _rows(table: pl.DataFrame, scope: dict[str, Any]) -> dict[str, dict[str, Any]]:
-    """By data set, for the first of the scope's detectors that has read it."""
-    rows = table.drop_nulls("share").to_dicts()
-    ranked = sorted(rows, key=lambda row: -scope["detectors"].index(row["detector"]))
-    return {row["dataset"]: row for row in ranked}
+def _share(counts: pl.DataFrame, part: str, whole: str) -> Share:
+    """The error is the jackknife's over documents, and at least the binomial one.
+
+    The bootstrap's is too small for JCoLA, where three of 37 sources hold most of the sentences.
+    """
+    hits, trials = counts.filter(pl.col(whole) > 0).select(part, whole).to_numpy().T.astype(float)
+    value, documents = hits.sum() / trials.sum(), trials.sum() ** 2 / (trials**2).sum()
+    if len(trials) < 2:
+        return Share(value, math.inf, documents)
+    # A share of 0 or 1 cannot show how alike a document's trials are, so each counts once.
+    binomial = share_variance(value, len(trials) if value in {0, 1} else trials.sum())
+    error = standard_error(ratio_without_each(hits, trials))
+    return Share(value, max(error, math.sqrt(binomial)), documents)
 
 
-def _less_negation(table: pl.DataFrame, scope: dict[str, Any]) -> list[Part]:
-    reference = next((name for name in scope["general_text"] if name in table["dataset"]), None)
-    if reference is None:
+def _first_read(tables: Tables, datasets: list[str], detectors: list[str]) -> str | None:
+    """DETECTOR@DATASET for the first data set that has counts, by the first detector to read it."""
+    names = (f"{detector}@{dataset}" for dataset in datasets for detector in detectors)
+    return next((name for name in names if name in tables), None)
+
+
+def _less_negation(tables: Tables, scope: dict[str, Any]) -> list[Part]:
+    if not (reference := _first_read(tables, scope["general_text"], scope["detectors"])):
         return [Part(" or ".join(scope["general_text"]))]
-    general, parts = _rows(table, scope)[reference], []
-    rows = _rows(table.filter(detector=general["detector"]), scope)
-    for name in scope["jglue"]:
-        label = f"{reference} - {name}"
-        if row := rows.get(name):
-            error, gap = math.hypot(_error(general), _error(row)), general["share"] - row["share"]
-            parts.append(Part(label, [gap], error, min(general["documents"], row["documents"])))
-        else:
-            parts.append(Part(label))
-    return parts
+    detector, general_text = reference.split("@")
+    general = _share(tables[reference], "negated", "sentences")
+
+    def part(dataset: str) -> Part:
+        label = f"{general_text} - {dataset}"
+        if (counts := tables.get(f"{detector}@{dataset}")) is None:
+            return Part(label)
+        own = _share(counts, "negated", "sentences")
+        error, gap = math.hypot(general.error, own.error), general.value - own.value
+        return Part(label, [gap], error, min(general.documents, own.documents))
+
+    return list(map(part, scope["jglue"]))
 
 
-def _auxiliaries(name: str, rows: list[dict[str, Any]], scope: dict[str, Any]) -> Part:
-    own = [row for row in rows if row["dataset"] == name and row["share"] is not None]
-    if not own:
-        return Part(name)
-    detector = min((row["detector"] for row in own), key=scope["detectors"].index)
-    shares = {row["pos"]: row for row in own if row["detector"] == detector}
-    row = shares["助動詞"] | {"cues": sum(each["cues"] for each in shares.values())}
+def _auxiliaries(tables: Tables, dataset: str, scope: dict[str, Any]) -> Part:
+    if not (name := _first_read(tables, [dataset], scope["detectors"])):
+        return Part(dataset)
+    share, cues = _share(tables[name], "助動詞", "cues"), float(tables[name]["cues"].sum())
     # Repeated sentences make for fewer independent cues than were counted.
-    independent = max(row["share"] * (1 - row["share"]), 1 / row["cues"]) / _error(row) ** 2
-    return Part(name, [row["share"]], items=max(1, min(row["cues"], independent)), is_share=True)
+    independent = max(share.value * (1 - share.value), 1 / cues) / share.error**2
+    return Part(dataset, [share.value], items=max(1, min(cues, independent)), is_share=True)
 
 
-def evidence(
-    tables: dict[str, pl.DataFrame], scope: dict[str, Any], seed: int
-) -> dict[str, list[Part]]:
+def evidence(tables: Tables, scope: dict[str, Any], seed: int) -> dict[str, list[Part]]:
+    """A data set's counts are the table DETECTOR@DATASET."""
+    counts = {name: table for name, table in tables.items() if "@" in name and len(table)}
+    with_cues = {name: table for name, table in counts.items() if table["cues"].sum()}
     found = {}
-    if "frequency" in tables:
-        found["less_than_general_text"] = _less_negation(tables["frequency"], scope)
-        rows = tables["pos"].to_dicts()
-        found["auxiliaries_dominate"] = [_auxiliaries(name, rows, scope) for name in scope["jglue"]]
+    if counts:
+        found["less_than_general_text"] = _less_negation(counts, scope)
+        found["auxiliaries_dominate"] = [_auxiliaries(with_cues, n, scope) for n in scope["jglue"]]
     if "importance" in tables:
         judged = {r["dataset"]: r for r in tables["importance"].filter(pl.col("n") > 0).to_dicts()}
         found["most_cues_matter"] = [

@@ -59,17 +59,21 @@ class Part:
     """Why it can carry no verdict."""
 
     def interval(self, error_rate: float) -> tuple[float, float]:
-        """Student's, over items and seeds together, with Satterthwaite's degrees of freedom."""
+        """Banerjee's: Student's margins over items and over seeds, added in quadrature.
+
+        Satterthwaite's pooled degrees of freedom give too narrow an interval whenever a few seeds
+        happen to agree. This one holds its level however much seeds really differ.
+        """
         mean, seeds = float(np.mean(self.estimates)), len(self.estimates)
         if self.is_share:
             return wilson(mean * self.items, self.items, error_rate)
         if self.items < 2 or math.isnan(self.error):
             return -math.inf, math.inf
-        by_seed = float(np.var(self.estimates, ddof=1)) / seeds if seeds > 1 else 0
-        variance = self.error**2 + by_seed
-        spread = self.error**4 / (self.items - 1) + by_seed**2 / max(1, seeds - 1)
-        freedom = variance**2 / spread if spread else math.inf
-        half = float(stdtrit(freedom, 1 - error_rate / 2)) * math.sqrt(variance)
+        level = 1 - error_rate / 2
+        half = float(stdtrit(self.items - 1, level)) * self.error
+        if seeds > 1:
+            by_seed = float(np.std(self.estimates, ddof=1)) / math.sqrt(seeds)
+            half = math.hypot(half, float(stdtrit(seeds - 1, level)) * by_seed)
         return mean - half, mean + half
 
 
