@@ -4,8 +4,8 @@ Each study's function here follows that study's `evidence`. A claim is listed if
 would have no result or too few seeds, since it could then never come out `supported`.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -32,6 +32,7 @@ class Inputs:
 
     driver: Driver
     study: str
+    _absent: dict[Node, list[str]] = field(default_factory=dict)
 
     @cached_property
     def _sources(self) -> Sources:
@@ -42,17 +43,16 @@ class Inputs:
         blank = f"{self.driver.graph.results}/{self.study}/tasks/{Path(filled).name}"
         return Path(blank), self.driver.graph.producer(blank)
 
-    def _missing(self, job: Node) -> Iterator[str]:
-        graph = self.driver.graph
-        for path in job.job.input_paths if job.waits_for else []:
-            if path in graph.missing:
-                yield path
-                # The graph has no edge through people, who cannot start before their sheet exists.
-                blank, writer = self._blank_sheet(path)
-                if writer and not blank.exists():
-                    yield from self._missing(writer)
-            elif parent := graph.producer(path):
-                yield from self._missing(parent)
+    def _missing(self, job: Node) -> list[str]:
+        """The absent inputs behind a job. Many jobs share ancestors, so each is visited once."""
+        if job.waits_for and job not in self._absent:
+            own = [path for path in job.job.input_paths if path in self.driver.graph.missing]
+            # The graph has no edge through people, who cannot start before their sheet exists.
+            blanks = map(self._blank_sheet, own)
+            writers = [writer for blank, writer in blanks if writer and not blank.exists()]
+            earlier = [path for other in job.parents + writers for path in self._missing(other)]
+            self._absent[job] = list(dict.fromkeys(own + earlier))
+        return self._absent.get(job, [])
 
     def _is_sheet(self, path: str) -> bool:
         return path.endswith(".xlsx") and self._blank_sheet(path)[1] is not None
@@ -75,7 +75,7 @@ class Inputs:
     def of(self, rule: str, **wildcards: str) -> Lacks:
         graph = self.driver.graph
         declared = next(each for each in graph.rules if each.name == rule)
-        missing = list(dict.fromkeys(self._missing(graph.node(declared, wildcards))))
+        missing = self._missing(graph.node(declared, wildcards))
         return list(dict.fromkeys(self._phrase(path, missing) for path in missing))
 
 
@@ -113,7 +113,11 @@ def _misuse(settings: Settings, scope: dict[str, Any], inputs: Inputs) -> dict[s
 
     def tuned(model: str) -> Lacks:
         runs = (run.split("@") for run in variants.of(tuning, settings.models[model].dtype))
-        each = (inputs.of("score_tuned", model=model, variant=v, seed=seed) for v, seed in runs)
+        # Every seed of a variant has the same inputs, so one stands for all.
+        each = (
+            inputs.of("score_tuned", model=model, variant=variant, seed=seed)
+            for variant, seed in dict(runs).items()
+        )
         return list(dict.fromkeys(lack for lacks in each for lack in lacks))
 
     return {
