@@ -139,3 +139,42 @@ for n in range(300):
     shards = [subprocess.Popen([sys.executable, "-c", write, tmp_path, name]) for name in "abcd"]
     assert [shard.wait() for shard in shards] == [0] * 4
     assert Counter(ReplyCache(tmp_path).replies.values()) == {"雨" * 5000: 1200}
+
+
+OWN_SERVER = """#!{python}
+import shutil, sys
+sys.path.insert(0, {tests!r})
+from http.server import BaseHTTPRequestHandler, HTTPServer
+from support import completion
+
+class Handler(BaseHTTPRequestHandler):
+    def do_POST(self):
+        self.rfile.read(int(self.headers.get("Content-Length", 0)))
+        self.send_response(200)
+        self.send_header("Content-Type", "application/json")
+        self.end_headers()
+        self.wfile.write(completion(str(shutil.which("ninja")))[2])
+    do_GET = do_POST
+
+HTTPServer(("127.0.0.1", int(sys.argv[1])), Handler).serve_forever()
+"""
+
+
+def test_a_server_is_reached_past_a_proxy_and_finds_its_own_programs(tmp_path, monkeypatch):
+    programs = tmp_path / "env/bin"
+    programs.mkdir(parents=True)
+    for name in ("vllm", "ninja"):
+        (programs / name).write_text(
+            OWN_SERVER.format(python=sys.executable, tests=str(Path(__file__).parents[1]))
+        )
+        (programs / name).chmod(0o755)
+    monkeypatch.chdir(tmp_path)
+    with serve(lambda *_: completion("the proxy")) as proxy:
+        monkeypatch.setenv("http_proxy", proxy)
+        for name in ("no_proxy", "NO_PROXY"):
+            monkeypatch.delenv(name, raising=False)
+        with serving(["env/bin/vllm", "{port}"], 30) as url:
+            for host in ("127.0.0.1", "localhost"):
+                answers = ask(url.replace("127.0.0.1", host), tmp_path / host, ["a"])
+                assert answers == [Answer(str(programs / "ninja"))]
+        assert ask("http://elsewhere.invalid/v1", tmp_path / "far", ["a"]) == [Answer("the proxy")]

@@ -1,14 +1,17 @@
 """The one client for OpenAI-compatible endpoints."""
 
+import ipaddress
 import os
+import ssl
 import threading
 import time
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
+from urllib.parse import urlsplit
 
 import openai
 
@@ -16,8 +19,8 @@ from rashisa.jobs import digests
 from rashisa.jobs.errors import InputError
 from rashisa.jobs.progress import Progress, logger
 from rashisa.lm.replies import ReplyCache
+from rashisa.lm.templates import Messages as Messages
 
-Messages = Sequence[Mapping[str, str]]
 TRANSIENT_STATUSES = {408, 409, 429}
 TRANSIENT_FAILURE = r"^(no answer|HTTP (408|409|429|5))"
 """Matches the failures that another run may not have."""
@@ -30,6 +33,15 @@ class Answer(NamedTuple):
 
     text: str | None
     failure: str | None = None
+
+
+def _is_loopback(url: str) -> bool:
+    host = urlsplit(url).hostname or ""
+    with suppress(ValueError):
+        address = ipaddress.ip_address(host)
+        # Servers print 0.0.0.0 as their address, and a connection to it stays on this machine.
+        return address.is_loopback or address.is_unspecified
+    return host.rstrip(".").rpartition(".")[2] == "localhost"
 
 
 def _read(completion: Any) -> Answer:
@@ -104,8 +116,16 @@ class ChatClient:
         key = os.environ.get(self.api_key_variable) if self.api_key_variable else "none"
         if not key:
             raise InputError(f"{requests} replies are not cached. Set {self.api_key_variable}.")
+        direct = None
+        if _is_loopback(self.base_url):
+            # A proxy that the environment names would look for the server on its own machine.
+            direct = openai.DefaultHttpxClient(trust_env=False, verify=ssl.create_default_context())
         return openai.OpenAI(
-            base_url=self.base_url, api_key=key, max_retries=0, timeout=self.timeout_seconds
+            base_url=self.base_url,
+            api_key=key,
+            max_retries=0,
+            timeout=self.timeout_seconds,
+            http_client=direct,
         )
 
     def ask(self, chats: Sequence[Messages], **options: Any) -> list[Answer]:

@@ -1,10 +1,13 @@
 """Run an OpenAI-compatible server on loopback for the length of a job."""
 
+import os
+import shutil
 import socket
 import subprocess
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from pathlib import Path
 
 import psutil
 
@@ -36,6 +39,16 @@ def _stop(server: subprocess.Popen[bytes]) -> None:
     server.wait()
 
 
+def _environment(program: str) -> dict[str, str]:
+    """As if the program's own environment were active, and with no proxy for loopback."""
+    if not (found := shutil.which(program)):
+        raise InputError(f"The server's program {program} does not exist, or cannot be run.")
+    folders = [str(Path(found).absolute().parent), *os.get_exec_path()]
+    exempt = os.environ.get("no_proxy") or os.environ.get("NO_PROXY")
+    direct = exempt if exempt == "*" else ",".join(filter(None, [exempt, HOST, "localhost"]))
+    return os.environ | {"PATH": os.pathsep.join(folders), "no_proxy": direct, "NO_PROXY": direct}
+
+
 @contextmanager
 def serving(command: list[str], seconds_to_start: float, **values: object) -> Iterator[str]:
     """Start `command` with `{host}`, `{port}` and `values` filled in. Gives its base URL."""
@@ -44,7 +57,7 @@ def serving(command: list[str], seconds_to_start: float, **values: object) -> It
     for name, value in (values | {"host": HOST, "port": port}).items():
         command = [word.replace(f"{{{name}}}", str(value)) for word in command]
     logger.info("Starting %s on port %d", command[0], port)
-    server = subprocess.Popen(command, stdin=subprocess.DEVNULL)
+    server = subprocess.Popen(command, stdin=subprocess.DEVNULL, env=_environment(command[0]))
     try:
         deadline = time.monotonic() + seconds_to_start
         while not _answers(port):
