@@ -4,8 +4,14 @@ import json
 import shutil
 
 import torch
+from safetensors.torch import load_file, save_file
 from tokenizers import Tokenizer, decoders, models, pre_tokenizers, processors
-from transformers import AutoConfig, AutoModel, AutoModelForCausalLM, TokenizersBackend
+from transformers import (
+    AutoConfig,
+    AutoModelForCausalLM,
+    AutoModelForPreTraining,
+    TokenizersBackend,
+)
 
 SIZES = {"hidden_size": 32, "num_hidden_layers": 2, "num_attention_heads": 4}
 GATED = {"intermediate_size": 64, "num_key_value_heads": 2, "head_dim": 8}
@@ -24,6 +30,7 @@ ARCHITECTURES = {
     "bloom": {},
     "mamba": {},
 }
+JAPANESE_SIZES = {"rinna": 32_000, "llm-jp-2.2": 48_588, "llm-jp-3.1": 98_560}
 SPECIAL = ["<s>", "</s>", "<|user|>"]
 
 
@@ -31,7 +38,9 @@ def save_network(folder, architecture, vocab_size, seed=0, **changes):
     # Weights this large make every token depend on its context, so a wrong mask shows.
     options = SIZES | {"vocab_size": vocab_size, "initializer_range": 0.2}
     options |= {"bos_token_id": None, "eos_token_id": None, "pad_token_id": None}
-    config = AutoConfig.for_model(architecture, **options | ARCHITECTURES[architecture] | changes)
+    config = AutoConfig.for_model(
+        architecture, **options | ARCHITECTURES.get(architecture, GATED) | changes
+    )
     torch.manual_seed(seed)
     AutoModelForCausalLM.from_config(config).save_pretrained(folder)
     return folder
@@ -53,6 +62,42 @@ def save_tiny(folder, architecture, adds="$A", bos="<s>", chat_template=None, **
     return save_network(folder, architecture, len(pieces), **changes)
 
 
+def edit_json(file, **changes):
+    file.write_text(json.dumps(json.loads(file.read_text()) | changes))
+
+
+def edit_weights(file, change):
+    """`change` takes the dict of tensors and gives the one to save."""
+    weights = {name: tensor.clone() for name, tensor in load_file(file).items()}
+    save_file(change(weights), file, {"format": "pt"})
+
+
+def save_mxfp4(folder, **options):
+    """A gpt-oss whose experts are stored as the published ones are: 4-bit blocks and scales."""
+
+    def packed(weights):
+        for name in [name for name in weights if name.endswith(("gate_up_proj", "down_proj"))]:
+            experts, inputs, outputs = weights.pop(name).shape
+            shape = (experts, outputs, inputs // 32)
+            weights[f"{name}_blocks"] = torch.randint(256, (*shape, 16), dtype=torch.uint8)
+            weights[f"{name}_scales"] = torch.full(shape, 122, dtype=torch.uint8)
+        return weights
+
+    edit_weights(save_tiny(folder, "gpt_oss", **options) / "model.safetensors", packed)
+    edit_json(folder / "config.json", quantization_config={"quant_method": "mxfp4"})
+    return folder
+
+
+def save_adapter(folder, base, **options):
+    """A LoRA adapter that changes the scores, with no tokenizer of its own."""
+    from peft import LoraConfig, get_peft_model
+
+    torch.manual_seed(0)
+    config = LoraConfig(r=2, init_lora_weights=False, task_type="CAUSAL_LM", **options)
+    get_peft_model(AutoModelForCausalLM.from_pretrained(base), config).save_pretrained(folder)
+    return folder
+
+
 def save_bert(folder, slow):
     """A tiny random BERT that knows single characters. `slow` gives the tokenizer of Tohoku's."""
     characters = sorted(
@@ -69,7 +114,7 @@ def save_bert(folder, slow):
     (folder / "tokenizer_config.json").write_text(json.dumps(options))
     sizes = SIZES | {"intermediate_size": 64, "max_position_embeddings": 48}
     torch.manual_seed(0)
-    AutoModel.from_config(
+    AutoModelForPreTraining.from_config(
         AutoConfig.for_model("bert", vocab_size=len(pieces), **sizes)
     ).save_pretrained(folder)
     return folder
@@ -91,4 +136,4 @@ def save_japanese(folder, data, name):
         shutil.copyfile(tokenizers / f"{name}.model", folder / "tokenizer.model")
         options = {"tokenizer_class": "LlamaTokenizer"}
         (folder / "tokenizer_config.json").write_text(json.dumps(special | options))
-    return save_network(folder, "gpt2", 100_000)
+    return save_network(folder, "gpt2", JAPANESE_SIZES[name])

@@ -20,3 +20,5 @@ def test_batched_pseudo_log_likelihood_equals_masking_one_token_at_a_time():
         expected.append(total)
     assert pseudo_logliks(model, texts) == pytest.approx(expected, abs=1e-2)
     assert expected[0] > expected[1]
+    for text in ["ｺﾝﾋﾞﾆでﾊﾞｲﾄ", "コンヒ\u3099ニでハ\u3099イト"]:
+        assert model.tokenizer.encode(text) == model.tokenizer.encode("コンビニでバイト")

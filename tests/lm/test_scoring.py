@@ -1,5 +1,6 @@
 import json
 import math
+import unicodedata
 from dataclasses import replace
 
 import numpy as np
@@ -7,9 +8,9 @@ import polars as pl
 import pytest
 import sentencepiece
 import torch
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
-from tiny import save_japanese, save_tiny
+from tiny import edit_json, save_japanese, save_tiny
 
 from rashisa.lm.model import load
 from rashisa.lm.scoring import score_choices, score_items, surprisal, surprisal_of_texts
@@ -77,6 +78,63 @@ def test_tokens_are_sentencepieces_with_no_space_at_the_join(japanese, data, pai
     for (context, end), (tokens,) in zip(items, encoded, strict=True):
         text = (context + end).lower() if name == "rinna" else context + end
         assert tokens == [oracle.bos_id(), *oracle.encode(text)]
+
+
+AWKWARD = [*"ｺﾝﾋﾞﾆﾊﾟｳｶｰ｡パがゔのはで、𠮷田㍿…～①ＡａAİΣé 　\t\n\0\u200b\u3099\u309a\u0301▁"]
+AWKWARD += ["<s>", "</s>", "<unk>", "[PAD]", "<MASK>", "<0x41>", "👨‍👩‍👧", "葛\U000e0100"]
+ANY_TEXT = st.lists(st.sampled_from(AWKWARD) | st.characters(codec="utf-8"), max_size=12).map(
+    "".join
+)
+
+
+@pytest.fixture(scope="module", params=["rinna", "llm-jp-3.1"])
+def with_oracle(request, japanese, data):
+    oracle = sentencepiece.SentencePieceProcessor(str(data / f"tokenizers/{request.param}.model"))
+    case = str.lower if request.param == "rinna" else str
+    return japanese[request.param].vocabulary, oracle, case
+
+
+@given(text=ANY_TEXT, form=st.sampled_from(["NFC", "NFD", None]))
+@example(text="ｺﾝﾋﾞﾆでﾊﾞｲﾄ", form=None)
+@example(text="パン屋が", form="NFD")
+def test_any_texts_ids_are_sentencepieces_and_its_spans_are_in_order(with_oracle, text, form):
+    vocabulary, oracle, case = with_oracle
+    text = unicodedata.normalize(form, text) if form else text
+    tokens, spans = vocabulary.encode_with_spans(text)
+    assert tokens == [oracle.bos_id(), *oracle.encode(case(text))]
+    assert vocabulary.encode([(text, [""])]) == [[tokens]]
+    assert all(0 <= start <= end <= len(text) for start, end in spans)
+    assert spans == sorted(spans)
+
+
+def test_spans_point_into_the_text_as_it_was_given(japanese):
+    def covered(name, text):
+        return [text[a:b] for a, b in japanese[name].vocabulary.encode_with_spans(text)[1][1:]]
+
+    assert covered("rinna", "ｺﾝﾋﾞﾆでハ\u309aン") == ["ｺﾝﾋﾞﾆ", "で", "ハ\u309aン"]
+    assert covered("rinna", "İで")[-1] == "で"
+    assert covered("llm-jp-3.1", "𠮷で") == [*"𠮷𠮷𠮷𠮷で"]
+
+
+def test_a_lone_sentencepiece_file_takes_a_chat_and_added_tokens(data, tmp_path):
+    folder = save_japanese(tmp_path, data, "llm-jp-3.1")
+    oracle = sentencepiece.SentencePieceProcessor(str(folder / "tokenizer.model"))
+    user = oracle.get_piece_size()
+    edit_json(
+        folder / "tokenizer_config.json",
+        chat_template="{% for m in messages %}<|user|>{{ m.content }}</s>{% endfor %}",
+        added_tokens_decoder={user: {"content": "<|user|>", "special": True}},
+    )
+    vocabulary = Vocabulary(str(folder))
+    ((tokens,),) = vocabulary.encode([([{"role": "user", "content": "𠮷田<|user|>"}], [""])])
+    assert tokens == [user, *oracle.encode("𠮷田<|user|>"), oracle.eos_id()]
+    assert vocabulary.decode([*tokens, user + 50]) == "𠮷田<|user|>"
+
+
+@pytest.mark.parametrize(("configured", "start"), [(0, 0), (None, 1), (50, 1), (50256, 1)])
+def test_without_a_bos_text_starts_from_the_configs_if_it_is_special(tmp_path, configured, start):
+    folder = save_tiny(tmp_path, "qwen2", bos=None, bos_token_id=configured)
+    assert tokens_of(load(folder), "a")[0] == start
 
 
 def test_a_unigram_file_is_not_rebuilt_by_the_llama_class(japanese, data, tmp_path, pairs):

@@ -182,6 +182,7 @@ def test_real_times_teach_the_head_random_ones_do_not_and_the_folder_is_ordinary
     )
     (tmp_path / "work").mkdir()
     surprisal, folds = cross_validate(run, tmp_path / "work", tmp_path / "tuned")
+    assert not list((tmp_path / "work/checkpoints").iterdir())
     errors = head_errors(folds)
     assert (errors["head_mse"] < 0.3 * errors["mean_mse"]) != random_times
     assert (len(surprisal), len(folds[0]["curve"])) == (480, 12)

@@ -37,5 +37,6 @@ rule fetch_model:
         revision=lambda w: models[w.model].revision,
         dtype=lambda w: models[w.model].dtype,
         trust_remote_code=lambda w: models[w.model].trust_remote_code,
+        system_message=lambda w: models[w.model].system_message,
     shell:
         CHEAP

@@ -30,7 +30,11 @@ class Classifiers:
         # One job talks to an endpoint, so that its rate limit and its cap hold for the whole run.
         self.shards = 1 if settings.endpoint else settings.shards
         names = [c.model for c in [*settings.candidates, settings.without_labels]]
-        self.sources = {name: models[name].source for name in names} if settings.endpoint else {}
+        self.at_endpoint = {name: self.unpinned(name) for name in names if settings.endpoint}
+
+    def unpinned(self, name: str) -> dict[str, str]:
+        """What stands for an endpoint's model in place of a pin."""
+        return self.models[name].model_dump(include={"source", "system_message"}, exclude_none=True)
 
     def format_of(self, wildcards: Wildcards) -> str:
         return next(name for name, folder in FOLDERS.items() if folder == wildcards.format)

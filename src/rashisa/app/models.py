@@ -7,6 +7,10 @@ from rashisa.app.graph import Wildcards
 from rashisa.app.settings import Model
 
 
+def _holds_adapter(folder: str | Path) -> bool:
+    return Path(folder, "adapter_config.json").exists()
+
+
 class Models:
     def __init__(self, driver: Driver) -> None:
         self.driver = driver
@@ -18,9 +22,20 @@ class Models:
         return self.catalogue[name]
 
     def folder(self, wildcards: Wildcards) -> list[str]:
-        """A model in a folder is an input like any other, known by its content."""
+        """A model in a folder is an input like any other, known by its content.
+
+        So is the base of an adapter in a folder, if that is a folder too.
+        """
         path = Path(self[wildcards.model].source or "").expanduser()
-        return [str(path)] if path.is_dir() else []
+        if not path.is_dir():
+            return []
+        base = None
+        if _holds_adapter(path):
+            from rashisa.files.hub import base_of  # slow to import, and rarely needed
+
+            base = base_of(str(path), None)
+        paths = [path, Path(base[0]).expanduser()] if base else [path]
+        return [str(each) for each in paths if each.is_dir()]
 
     def pinned(self, name: str) -> str:
         """The file that names a model's exact revision. It waits if the hub will not give it."""
@@ -29,7 +44,9 @@ class Models:
         if name not in self._probed and self.driver.asks_the_hub:
             self._probed.add(name)
             node = graph.producer(path)
-            if node and not node.job.input_paths and graph.is_stale(node):
+            # An adapter in a folder can still need a base from the hub.
+            folders = node.job.input_paths if node else []
+            if node and all(map(_holds_adapter, folders)) and graph.is_stale(node):
                 from rashisa.files.hub import obstacle  # slow to import, and rarely needed
 
                 if message := obstacle(str(self[name].source), self[name].revision):

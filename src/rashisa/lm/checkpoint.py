@@ -14,6 +14,8 @@ from safetensors import SafetensorError
 from rashisa.files import hub
 from rashisa.jobs.errors import InputError
 
+NOT_TUNABLE = "an adapter can be scored, but not tuned further. Merge it into its base first."
+
 
 @dataclass(frozen=True)
 class Checkpoint:
@@ -21,6 +23,8 @@ class Checkpoint:
     """A folder, or a name on the hub."""
     revision: str | None = None
     trust_remote_code: bool = False
+    stands_for: str | None = None
+    """The name that messages give, where `source` is a temporary folder."""
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "source", str(Path(self.source).expanduser()))
@@ -31,7 +35,7 @@ class Checkpoint:
         return {"revision": self.revision, "trust_remote_code": self.trust_remote_code}
 
     def refusal(self, cause: str) -> InputError:
-        return InputError(f"The model {self.source} cannot be used: {cause}")
+        return InputError(f"The model {self.stands_for or self.source} cannot be used: {cause}")
 
     @contextmanager
     def reading(self, part: str) -> Iterator[None]:
@@ -48,11 +52,13 @@ class Checkpoint:
     def file(self, name: str) -> Path | None:
         if (folder := Path(self.source)).is_dir():
             return folder / name if (folder / name).is_file() else None
-        with self.reading(name):
-            try:
-                return Path(hf_hub_download(self.source, name, revision=self.revision))
-            except EntryNotFoundError:
-                return None
+        try:
+            return Path(hf_hub_download(self.source, name, revision=self.revision))
+        except EntryNotFoundError:
+            return None
+        except (OSError, ValueError) as error:
+            cause = f"it is not a folder, and the hub does not give it ({type(error).__name__})."
+            raise self.refusal(cause) from error
 
     def stored_config(self) -> dict[str, Any]:
         """config.json as it is written, without the defaults that a config class fills in."""

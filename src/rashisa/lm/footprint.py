@@ -4,35 +4,15 @@ import math
 from typing import Any
 
 import torch
-from transformers import AutoConfig, AutoModelForCausalLM, AutoModelForMaskedLM
-from transformers.pytorch_utils import Conv1D
 
 from rashisa.lm.checkpoint import Checkpoint
+from rashisa.lm.layers import linear_layers, skeleton
 from rashisa.lm.precision import Dtype, loading_options
 
 NF4_BITS = 4 + 32 / 64
 """Each block of 64 weights has a float32 scale."""
 SHARE_FOR_WEIGHTS = 0.9
 """The rest of a GPU is for CUDA itself and for activations. Batches shrink until they fit it."""
-
-
-def skeleton(checkpoint: Checkpoint, masked: bool = False) -> Any:
-    """The network on the meta device: every shape, and no weights."""
-    kind = AutoModelForMaskedLM if masked else AutoModelForCausalLM
-    with checkpoint.reading("architecture"):
-        config = AutoConfig.from_pretrained(checkpoint.source, **checkpoint.options)
-        with torch.device("meta"):
-            return kind.from_config(config, trust_remote_code=checkpoint.trust_remote_code)
-
-
-def linear_layers(network: Any) -> dict[str, Any]:
-    """By name, all but the output layer. These are what is quantised, and what gets adapters."""
-    output = network.get_output_embeddings()
-    return {
-        name: layer
-        for name, layer in network.named_modules()
-        if isinstance(layer, torch.nn.Linear | Conv1D) and layer is not output
-    }
 
 
 def _quantised_bits(stored: dict[str, Any], dtype: Dtype) -> float | None:

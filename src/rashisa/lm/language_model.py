@@ -8,9 +8,11 @@ from itertools import islice
 
 import torch
 
+from rashisa.jobs.errors import InputError
 from rashisa.jobs.progress import Progress
 from rashisa.lm import forest
 from rashisa.lm.batching import SizedRows, in_batches
+from rashisa.lm.checkpoint import NOT_TUNABLE
 from rashisa.lm.fallback import first_that_agrees
 from rashisa.lm.forest import Path, Rows
 from rashisa.lm.forward import Network, forest_logits, label_logprobs, plain_logprobs
@@ -41,6 +43,12 @@ class LanguageModel:
     """Tokens that end a reply besides the vocabulary's end token, such as Gemma's."""
     compiles: bool | None = None
     """Whether blocks go through torch.compile on a GPU. None: if the job is long enough."""
+    is_tunable: bool = True
+    """False for an adapter loaded as a model, since tuning would replace that adapter."""
+
+    def require_tunable(self) -> None:
+        if not self.is_tunable:
+            raise InputError(f"The model cannot be used: {NOT_TUNABLE}")
 
     @property
     def has_adapter(self) -> bool:

@@ -5,12 +5,14 @@ from dataclasses import dataclass
 from typing import Any
 
 import torch
-from transformers import AutoModelForMaskedLM, AutoTokenizer
+from transformers import AutoModelForMaskedLM
 
 from rashisa.jobs.progress import Progress
 from rashisa.lm.batching import SizedRows, in_batches
+from rashisa.lm.checkpoint import Checkpoint
+from rashisa.lm.encoders import load_encoder
 from rashisa.lm.forest import Rows
-from rashisa.lm.forward import WITHOUT_HUB_KERNELS, Network, label_logprobs, logits_at
+from rashisa.lm.forward import Network, label_logprobs, logits_at
 from rashisa.lm.onednn import fast_products
 
 BATCH_TOKENS = {"cpu": 2048, "cuda": 32768}
@@ -27,13 +29,9 @@ def load_masked(
     source: str, revision: str | None = None, trust_remote_code: bool = False
 ) -> MaskedModel:
     """In float32: these models are small, and a score sums many tokens."""
-    origin: dict[str, Any] = {"revision": revision, "trust_remote_code": trust_remote_code}
-    device = "cuda" if torch.cuda.is_available() else "cpu"
-    network = AutoModelForMaskedLM.from_pretrained(
-        source, dtype=torch.float32, **WITHOUT_HUB_KERNELS, **origin
-    )
-    tokenizer = AutoTokenizer.from_pretrained(source, split_special_tokens=True, **origin)
-    return MaskedModel(network.to(device).eval(), tokenizer, BATCH_TOKENS[device])
+    checkpoint = Checkpoint(source, revision, trust_remote_code)
+    network, tokenizer = load_encoder(AutoModelForMaskedLM, checkpoint, ["mask_token", "pad_token"])
+    return MaskedModel(network, tokenizer, BATCH_TOKENS[network.device.type])
 
 
 def pseudo_logliks(model: MaskedModel, texts: Sequence[str]) -> list[float]:

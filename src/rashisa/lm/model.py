@@ -3,20 +3,24 @@
 import os
 import warnings
 from dataclasses import replace
-from pathlib import Path
-from typing import Any, Literal, get_args
+from typing import Any
 
 import numpy as np
 import torch
-from transformers import AutoConfig, AutoModelForCausalLM
-from transformers.utils.quantization_config import BitsAndBytesConfig, Mxfp4Config
+from transformers import MODEL_FOR_MASKED_LM_MAPPING, AutoConfig, AutoModelForCausalLM
 
+from rashisa.files.hub import ADAPTER_CONFIG
 from rashisa.lm import forest
-from rashisa.lm.forward import WITHOUT_HUB_KERNELS, takes_trees
+from rashisa.lm.adapters import with_adapter, without_adapter
+from rashisa.lm.checkpoint import Checkpoint
+from rashisa.lm.forward import takes_trees
 from rashisa.lm.language_model import SHORTEST_REMEMBERED, LanguageModel
+from rashisa.lm.placement import check_placement, device_map
+from rashisa.lm.precision import Dtype as Dtype
+from rashisa.lm.precision import is_exact, loading_options, usual_dtype
+from rashisa.lm.soundness import load_weights, looks_ahead, require_fitting_vocabulary
+from rashisa.lm.tokenizer_files import has_tokenizer
 from rashisa.lm.vocabulary import Vocabulary
-
-Dtype = Literal["auto", "float32", "bfloat16", "float16", "nf4"]
 
 BATCH_TOKENS = {"cpu": 1024, "cuda": 16384}
 WINDOW_SETTINGS = ["max_position_embeddings", "max_seq_len", "seq_length"]
@@ -33,28 +37,6 @@ PROBE_PROMPT = "It was late, and the last train had gone. " * 4
 FLOAT32_LIMIT, HALF_PRECISION_LIMIT = 1e-3, 0.2
 
 
-def _precision(dtype: Dtype, config: Any, on_gpu: bool) -> dict[str, Any]:
-    if dtype not in get_args(Dtype):
-        raise ValueError(f"dtype must be one of {', '.join(get_args(Dtype))}, not {dtype!r}")
-    usual = torch.bfloat16 if on_gpu and torch.cuda.is_bf16_supported(False) else torch.float32
-    options: dict[str, Any] = {"dtype": getattr(torch, dtype, usual)}
-    if dtype == "nf4":
-        options["quantization_config"] = BitsAndBytesConfig(
-            load_in_4bit=True, bnb_4bit_quant_type="nf4", bnb_4bit_compute_dtype=usual
-        )
-    elif getattr(config, "quantization_config", {}).get("quant_method") == "mxfp4":
-        # Its kernels come from the hub while loading, which an offline node cannot do.
-        options["quantization_config"] = Mxfp4Config(dequantize=True)
-    return options
-
-
-def _placement(on_gpu: bool) -> str:
-    if not on_gpu:
-        return "cpu"
-    # Under torchrun each process has a whole copy on its own GPU.
-    return f"cuda:{os.environ['LOCAL_RANK']}" if "LOCAL_RANK" in os.environ else "auto"
-
-
 def _forest_agrees(model: LanguageModel) -> bool:
     gaps = []
     for prompt, first_scored in [("", 1), (PROBE_PROMPT, SHORTEST_REMEMBERED + 1)]:
@@ -65,8 +47,55 @@ def _forest_agrees(model: LanguageModel) -> bool:
             for trees in (True, False)
         )
         gaps += [np.abs(packed - plain).mean()] if len(plain) else []
-    exact = model.network.dtype == torch.float32 and not hasattr(model.network, "hf_quantizer")
-    return bool(max(gaps) < (FLOAT32_LIMIT if exact else HALF_PRECISION_LIMIT))
+    return bool(max(gaps) < (FLOAT32_LIMIT if is_exact(model.network) else HALF_PRECISION_LIMIT))
+
+
+def _network(checkpoint: Checkpoint, dtype: Dtype) -> Any:
+    with checkpoint.reading("config.json"):
+        config = AutoConfig.from_pretrained(checkpoint.source, **checkpoint.options)
+    if config.is_encoder_decoder:
+        raise checkpoint.refusal("it is not a causal model, since it has an encoder.")
+    options = loading_options(checkpoint, dtype, usual_dtype(torch.cuda.is_available()))
+    with without_adapter(checkpoint) as files:
+        network = load_weights(
+            AutoModelForCausalLM,
+            files,
+            # A model that also reads images is loaded without those parts. An encoder's pooler
+            # is let through too, so that it is refused below for the cause that matters.
+            other_heads="text_config" in config.sub_configs
+            or type(config) in MODEL_FOR_MASKED_LM_MAPPING,
+            device_map=device_map(checkpoint, dtype),
+            attn_implementation="eager" if config.model_type in NEEDS_EAGER else None,
+            **options,
+        )
+    check_placement(checkpoint, dtype, network)
+    for layer in network.modules():
+        # On some CPUs bitsandbytes repacks a layer at its first use, into a form with no gradient.
+        if hasattr(layer, "support_avx512bf16_for_cpu"):
+            layer.support_avx512bf16_for_cpu = False
+    if looks_ahead(checkpoint, network):
+        raise checkpoint.refusal(
+            "it is not a causal model, since what it predicts depends on the words that follow. "
+            "For a masked model, set `masked: true` or call load_masked."
+        )
+    return network
+
+
+def load_checkpoint(
+    checkpoint: Checkpoint, whole: Checkpoint, dtype: Dtype, system_message: str | None
+) -> LanguageModel:
+    """`whole` is the base of `checkpoint` if that is an adapter, and otherwise the same."""
+    words = checkpoint if has_tokenizer(checkpoint) else whole
+    if not (config := whole.stored_config()):
+        raise whole.refusal("its config.json is not found.")
+    vocabulary = Vocabulary(
+        words.source, **words.options, config=config, system_message=system_message
+    )
+    network = _network(whole, dtype)
+    require_fitting_vocabulary(words, network, vocabulary.size)
+    if not checkpoint.file(ADAPTER_CONFIG):
+        return ready(network, vocabulary)
+    return replace(ready(with_adapter(network, checkpoint), vocabulary), is_tunable=False)
 
 
 def load(
@@ -75,29 +104,17 @@ def load(
     *,
     revision: str | None = None,
     trust_remote_code: bool = False,
+    system_message: str | None = None,
 ) -> LanguageModel:
-    """Load onto every visible GPU, or the CPU.
+    """Load a model, or an adapter with its base, onto every visible GPU or the CPU.
 
     `auto` is bfloat16 on a GPU that has it and float32 elsewhere; `nf4` is 4 bits.
     Code that comes with a model runs only with `trust_remote_code`.
+    `system_message` goes before every chat that has none of its own.
+    A model that cannot be scored soundly raises InputError.
     """
-    source = str(Path(name_or_folder).expanduser())
-    origin: dict[str, Any] = {"revision": revision, "trust_remote_code": trust_remote_code}
-    config = AutoConfig.from_pretrained(source, **origin)
-    on_gpu = torch.cuda.is_available()
-    network: Any = AutoModelForCausalLM.from_pretrained(
-        source,
-        device_map=_placement(on_gpu),
-        attn_implementation="eager" if config.model_type in NEEDS_EAGER else None,
-        **WITHOUT_HUB_KERNELS,
-        **origin,
-        **_precision(dtype, config, on_gpu),
-    ).eval()
-    for layer in network.modules():
-        # On some CPUs bitsandbytes repacks a layer at its first use, into a form with no gradient.
-        if hasattr(layer, "support_avx512bf16_for_cpu"):
-            layer.support_avx512bf16_for_cpu = False
-    return ready(network, Vocabulary(source, revision, trust_remote_code))
+    checkpoint = Checkpoint(os.fspath(name_or_folder), revision, trust_remote_code)
+    return load_checkpoint(checkpoint, checkpoint.whole(), dtype, system_message)
 
 
 def ready(network: Any, vocabulary: Vocabulary) -> LanguageModel:

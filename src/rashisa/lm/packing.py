@@ -64,11 +64,14 @@ def _fast(model: LanguageModel, in_one_row: bool, compiled: bool) -> Iterator[Pa
         yield Packer(model, in_one_row)
 
 
-def packing(model: LanguageModel, examples: float) -> AbstractContextManager[Packer]:
+def packing(
+    model: LanguageModel, examples: float, dropout: bool = True
+) -> AbstractContextManager[Packer]:
     """The fastest way that this device has to train on so many examples."""
+    model.require_tunable()
     network, ways = model.network, []
     if model.uses_forest and can_fuse(network) and not network.config.attention_dropout:
-        network.train()  # as it will be, so that the probe's compiled code serves
+        network.train(dropout)  # as it will be, so that the probe's compiled code serves
         in_one_row = network.dtype != torch.float32
         compiles = model.compiles_for(examples >= EXAMPLES_WORTH_COMPILING)
         ways = [_fast(model, in_one_row, compiled) for compiled in [True] * compiles + [False]]

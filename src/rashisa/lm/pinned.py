@@ -1,19 +1,10 @@
-"""The file that stands for a model in the workflow: one exact revision, loaded one way."""
+"""Load the model that a pin stands for."""
 
-import json
 from pathlib import Path
-from typing import Any
 
-from rashisa.files.hub import cached
 from rashisa.lm.language_model import LanguageModel
-from rashisa.lm.model import Dtype, load
-
-
-def read_pin(file: Path) -> dict[str, Any]:
-    """A hub model's source becomes its cached folder, so that a node needs no network."""
-    pin: dict[str, Any] = json.loads(file.read_bytes())
-    folder = pin["source"] if pin["is_folder"] else cached(pin["source"], pin["revision"])
-    return pin | {"source": str(Path(folder).expanduser()), "revision": None} if folder else pin
+from rashisa.lm.model import Dtype, load, load_checkpoint
+from rashisa.lm.pins import checkpoints_of, read_pin
 
 
 def load_pinned(file: Path, dtype: Dtype | None = None) -> LanguageModel:
@@ -21,5 +12,4 @@ def load_pinned(file: Path, dtype: Dtype | None = None) -> LanguageModel:
     if file.is_dir():
         return load(file, "float32")
     pin = read_pin(file)
-    origin = {name: pin[name] for name in ("revision", "trust_remote_code")}
-    return load(pin["source"], dtype or pin["dtype"], **origin)
+    return load_checkpoint(*checkpoints_of(pin), dtype or pin["dtype"], pin.get("system_message"))

@@ -6,6 +6,7 @@ import torch
 from transformers.utils.quantization_config import BitsAndBytesConfig, Mxfp4Config
 
 from rashisa.lm.checkpoint import Checkpoint
+from rashisa.lm.layers import read_directly, skeleton
 
 Dtype = Literal["auto", "float32", "bfloat16", "float16", "nf4"]
 
@@ -21,8 +22,13 @@ def loading_options(checkpoint: Checkpoint, dtype: Dtype, usual: torch.dtype) ->
     checkpoint.require_loadable_as(dtype)
     options: dict[str, Any] = {"dtype": getattr(torch, dtype, usual)}
     if dtype == "nf4":
+        kept = read_directly(skeleton(checkpoint))
         options["quantization_config"] = BitsAndBytesConfig(
-            load_in_4bit=True, bnb_4bit_quant_type="nf4", bnb_4bit_compute_dtype=usual
+            load_in_4bit=True,
+            bnb_4bit_quant_type="nf4",
+            bnb_4bit_compute_dtype=usual,
+            # A list takes the place of the usual exception, which is the output layer.
+            llm_int8_skip_modules=[*kept, "lm_head"] if kept else None,
         )
     elif checkpoint.quantisation().get("quant_method") == "mxfp4":
         # Its kernels come from the hub while loading, which an offline node cannot do.

@@ -4,6 +4,7 @@ import math
 import shutil
 import time
 from collections.abc import Callable
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -79,6 +80,25 @@ class _Bookkeeping(TrainerCallback):
         self.saved = time.monotonic()
 
 
+class _BestInMemory(TrainerCallback):
+    """Keeps the weights of the best epoch in main memory, and puts them back at the end."""
+
+    def __init__(self, network: Any) -> None:
+        self.network, self.lowest = network, math.inf
+        self.best: dict[str, torch.Tensor] = {}
+
+    def on_evaluate(self, args: Any, state: Any, control: Any, **kwargs: Any) -> None:
+        if (loss := kwargs["metrics"]["eval_loss"]) < self.lowest:
+            self.lowest = loss
+            # One at a time, so that there are never two whole copies.
+            for name, value in chain(self.network.named_parameters(), self.network.named_buffers()):
+                self.best[name] = value.detach().to("cpu", copy=True)
+
+    def on_train_end(self, args: Any, state: Any, control: Any, **kwargs: Any) -> None:
+        # A tied weight is here under one of its names.
+        self.network.load_state_dict(self.best, strict=False)
+
+
 def train(
     network: Any,
     examples: Any,
@@ -89,12 +109,14 @@ def train(
     validation: Any = None,
     seconds_between_saves: float = 120,
     after_step: AfterStep | None = None,
+    checkpoints: bool = True,
     **arguments: Any,
 ) -> list[tuple[float, float]]:
     """Train in place, going on from the last whole checkpoint in `work`.
 
     With `validation`, the network ends as it was after its best epoch, and the result is
     each epoch's latest training loss and its validation loss.
+    Without `checkpoints` nothing is written, and a killed run starts again.
     `arguments` are those of TrainingArguments.
     """
     work.mkdir(parents=True, exist_ok=True)
@@ -106,6 +128,8 @@ def train(
         schedule = dict.fromkeys(["save_strategy", "eval_strategy"], "epoch")
         schedule |= {"load_best_model_at_end": True, "metric_for_best_model": "loss"}
     schedule["save_total_limit"] = 3
+    if not checkpoints:
+        schedule |= {"save_strategy": "no", "load_best_model_at_end": False}
     options = TrainingArguments(
         output_dir=str(work),
         logging_steps=0.05,
@@ -130,11 +154,13 @@ def train(
         eval_dataset=validation,
         callbacks=[_Bookkeeping(seconds_between_saves if validation is None else 0, after_step)],
     )
+    if not checkpoints:
+        trainer.add_callback(_BestInMemory(network))
     trainer.summed_loss = summed_loss
     # These make it count the labels, all of them.
     trainer.model_accepts_loss_kwargs, trainer._loss_shifts_labels = True, False
     trainer.remove_callback(PrinterCallback)
-    trainer.train(resume_from_checkpoint=get_last_checkpoint(work))
+    trainer.train(resume_from_checkpoint=get_last_checkpoint(work) if checkpoints else None)
     network.eval()
     if not all(weight.isfinite().all() for weight in network.parameters() if weight.requires_grad):
         raise FloatingPointError("Training diverged. Lower the learning rate.")

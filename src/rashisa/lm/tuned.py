@@ -5,7 +5,10 @@ from pathlib import Path
 
 from safetensors.torch import load_model, save_model
 
+from rashisa.lm.adapters import with_adapter
+from rashisa.lm.checkpoint import Checkpoint
 from rashisa.lm.language_model import LanguageModel
+from rashisa.lm.soundness import refusing_other_sizes, require_all_matched
 
 ALL_WEIGHTS = "model.safetensors"
 
@@ -20,14 +23,13 @@ def save_tuned(model: LanguageModel, folder: Path) -> None:
 
 
 def load_tuned(model: LanguageModel, folder: Path) -> LanguageModel:
-    """In place of any earlier tuning, so that one loaded base serves several.
-
-    An adapter stays unmerged, since merging into a 4-bit base loses what was learned.
-    """
-    if (folder / ALL_WEIGHTS).exists():
-        load_model(model.network, folder / ALL_WEIGHTS)
-        return model
-    from peft import PeftModel  # slow to import
-
-    base = model.network.unload() if model.has_adapter else model.network
-    return replace(model, network=PeftModel.from_pretrained(base, folder).eval())
+    """In place of any earlier tuning, so that one loaded base serves several."""
+    model.require_tunable()
+    tuned = Checkpoint(str(folder))
+    if not (folder / ALL_WEIGHTS).exists():
+        base = model.network.unload() if model.has_adapter else model.network
+        return replace(model, network=with_adapter(base, tuned))
+    with tuned.reading("weights"), refusing_other_sizes(tuned):
+        missing, left_over = load_model(model.network, folder / ALL_WEIGHTS, strict=False)
+    require_all_matched(tuned, missing, left_over)
+    return model

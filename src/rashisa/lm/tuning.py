@@ -8,11 +8,13 @@ from typing import Any, NamedTuple
 
 import torch
 from peft import LoraConfig, get_peft_model
+from peft.utils.constants import TRANSFORMERS_MODELS_TO_LORA_TARGET_MODULES_MAPPING
 from transformers import set_seed
 
 from rashisa.lm import forest
 from rashisa.lm.forward import label_logprobs
 from rashisa.lm.language_model import LanguageModel
+from rashisa.lm.layers import linear_layers, read_directly
 from rashisa.lm.packing import Packer, packing
 from rashisa.lm.scoring import item_paths
 from rashisa.lm.training import train
@@ -32,17 +34,31 @@ class Preference(NamedTuple):
     """The untuned model's log-odds of the chosen one."""
 
 
+def _attention_layers(network: Any) -> list[str] | None:
+    """None leaves the choice to peft. A model without attention gets all its linear layers."""
+    linear = linear_layers(network)
+    if {name.rpartition(".")[2] for name in linear}.issuperset(ATTENTION):
+        return ATTENTION
+    if network.config.model_type in TRANSFORMERS_MODELS_TO_LORA_TARGET_MODULES_MAPPING:
+        return None
+    owners = {name: network.get_submodule(name.rpartition(".")[0]) for name in linear}
+    return [name for name in linear if "Attention" in type(owners[name]).__name__] or list(linear)
+
+
 def add_lora(
     model: LanguageModel, rank: int, alpha: float, seed: int, attention_only: bool = False
 ) -> LanguageModel:
     """Freeze the model, and give adapters to its attention or to all but its output layer."""
+    model.require_tunable()
     set_seed(seed)
+    network = model.network
     layers: Any = "all-linear"
     if attention_only:
-        names = {name.rpartition(".")[2] for name, _ in model.network.named_modules()}
-        layers = ATTENTION if names.issuperset(ATTENTION) else None  # None is peft's own choice
+        layers = _attention_layers(network)
+    elif read_directly(network):
+        layers = list(linear_layers(network))
     config = LoraConfig(r=rank, lora_alpha=alpha, target_modules=layers)  # type: ignore[arg-type]
-    return replace(model, network=get_peft_model(model.network, config))
+    return replace(model, network=get_peft_model(network, config))
 
 
 def answer_batch(
@@ -117,6 +133,9 @@ def preference_loss(
     packer: Packer, beta: float, network: Any, batch: dict[str, Any]
 ) -> torch.Tensor:
     """DPO's loss, summed over the pairs."""
+    # The reference scores were taken without dropout, and Trainer turns it on at every step.
+    # Much of it is in no Dropout layer, so only the mode reaches it all.
+    network.eval()
     reference, trees = batch["reference"], batch["forest"]
     logprobs = label_logprobs(packer.logits(network, trees), trees["sources"], trees["labels"])
     scores = reference.new_zeros(2 * len(reference))
@@ -128,9 +147,6 @@ def tune_on_preferences(
     model: LanguageModel, pairs: list[Preference], beta: float, *, work: Path, **arguments: Any
 ) -> None:
     """DPO, in place."""
-    for layer in model.network.modules():
-        if isinstance(layer, torch.nn.Dropout):
-            layer.p = 0  # the reference scores were taken without it
-    with packing(model, _examples_read(pairs, arguments)) as packer:
+    with packing(model, _examples_read(pairs, arguments), dropout=False) as packer:
         collate, loss = partial(preference_batch, packer), partial(preference_loss, packer, beta)
         train(model.network, pairs, collate, loss, work=work, **arguments)

@@ -1,117 +1,79 @@
 """Text to tokens, exactly as the model's own vocabulary file does it, with text kept literal."""
 
-import json
-import re
-from collections.abc import Mapping, Sequence
-from datetime import datetime
-from pathlib import Path
-from typing import Any, cast
+from collections.abc import Sequence
+from typing import Any
 
-from tokenizers import Tokenizer
-from transformers import AutoTokenizer, TokenizersBackend
-from transformers.utils.hub import cached_file
+from rashisa.lm.checkpoint import Checkpoint
+from rashisa.lm.pieces import Span as Span
+from rashisa.lm.pieces import any_of
+from rashisa.lm.templates import Messages, Template, with_system_message
+from rashisa.lm.tokenizer_files import as_published, load_tokenizer, lower_cases
 
-Context = str | Sequence[Mapping[str, str]]
+Context = str | Messages
 """Literal text, or chat messages."""
-Span = tuple[int, int]
 
-SENTENCEPIECE_FILES = ["spiece.model", "tokenizer.model"]
-FIXED_DAY = datetime(2025, 1, 1)
-# Unicode reserves these two for a program's own use, so no real text holds them.
-ALIAS, SHIELD = "\ufdd0", "\ufdd1"
+# Unicode reserves this character for a program's own use, so no real text holds it.
+SHIELD = "\ufdd1"
 
 
-def _as_published(source: str, tokenizer: Any, options: dict[str, Any]) -> Tokenizer | None:
-    """The vocabulary file as it is. Tokenizer classes rebuild it, some of them wrongly."""
-    lookup = {"revision": options["revision"], "_raise_exceptions_for_missing_entries": False}
-    if file := cached_file(source, "tokenizer.json", **lookup):
-        return Tokenizer.from_file(file)
-    if not tokenizer.is_fast:
-        return None
-    for name in SENTENCEPIECE_FILES:
-        if file := cached_file(source, name, **lookup):
-            tokenizer = TokenizersBackend.from_pretrained(Path(file).parent, vocab_file=file)
-            break
-    backend: Tokenizer = tokenizer.backend_tokenizer
-    return backend
-
-
-def _literal(backend: Tokenizer, aliases: dict[str, str], lower_case: bool) -> Tokenizer:
-    """A copy in which special tokens answer only to their aliases, and nothing is added.
-
-    Turning off the matching of special tokens is not enough: a Unigram model has `</s>` among
-    its pieces too, and chat templates need their special tokens in the same string as the text.
-    """
-    spec = json.loads(backend.to_str())
-    model = spec["model"]
-    for token in spec["added_tokens"]:
-        if token["content"] in aliases:
-            token.update(content=aliases[token["content"]], special=True)
-    if model["type"] == "Unigram":
-        model["vocab"] = [[aliases.get(piece, piece), score] for piece, score in model["vocab"]]
-    else:
-        model["vocab"] = {aliases.get(piece, piece): id_ for piece, id_ in model["vocab"].items()}
-        model["unk_token"] = aliases.get(model["unk_token"], model["unk_token"])
-        if "merges" in model:
-            merges = model["merges"]
-            model["merges"] = [m for m in merges if aliases.keys().isdisjoint([*m, "".join(m)])]
-    if lower_case:
-        steps = [{"type": "Lowercase"}, spec["normalizer"]]
-        spec["normalizer"] = {"type": "Sequence", "normalizers": [s for s in steps if s]}
-    spec.update(post_processor=None, truncation=None, padding=None)
-    return Tokenizer.from_str(json.dumps(spec))
+def _configured_start(config: dict[str, Any]) -> Any:
+    return config.get("bos_token_id", config.get("text_config", {}).get("bos_token_id"))
 
 
 class Vocabulary:
     def __init__(
-        self, source: str, revision: str | None = None, trust_remote_code: bool = False
+        self,
+        source: str,
+        revision: str | None = None,
+        trust_remote_code: bool = False,
+        *,
+        config: dict[str, Any] | None = None,
+        system_message: str | None = None,
     ) -> None:
-        options: dict[str, Any] = {"revision": revision, "trust_remote_code": trust_remote_code}
-        self.tokenizer: Any = AutoTokenizer.from_pretrained(source, **options)
-        tokenizer, backend = self.tokenizer, _as_published(source, self.tokenizer, options)
-        self._lower_case = bool(tokenizer.init_kwargs.get("do_lower_case"))
-        self._aliases: dict[str, str] = {}
-        self._backend = None
-        id_of: Any = backend.token_to_id if backend else tokenizer.convert_tokens_to_ids
-        start, self.end, unknown = (
-            id_of(token) if token else None
-            for token in (tokenizer.bos_token, tokenizer.eos_token, tokenizer.unk_token)
+        """`config` is the model's config.json, where that does not lie beside the tokenizer."""
+        checkpoint = Checkpoint(source, revision, trust_remote_code)
+        self.tokenizer = tokenizer = load_tokenizer(checkpoint)
+        self._backend = backend = as_published(checkpoint, tokenizer)
+        self._aliases = backend.aliases if backend else {}
+        self._special = any_of(self._aliases)
+        ids: dict[str, int] = backend.ids if backend else tokenizer.get_vocab()
+        special = {ids.get(token) for token in (*self._aliases, *tokenizer.all_special_tokens)}
+        bos, self.end, unknown = map(
+            ids.get, (tokenizer.bos_token, tokenizer.eos_token, tokenizer.unk_token)
         )
-        if start is None and self.end is None:
-            raise ValueError(f"The tokenizer of {source} has neither a BOS nor an EOS token.")
-        self.start = cast(int, self.end if start is None else start)
+        # An instruct model's EOS often ends a turn, while its config.json keeps the base model's
+        # start token. An id that is no special token is left over from another vocabulary.
+        configured = _configured_start(checkpoint.stored_config() if config is None else config)
+        starts = [bos, configured if configured in special else None, self.end]
+        if (start := next((token for token in starts if token is not None), None)) is None:
+            raise checkpoint.refusal("its tokenizer has neither a BOS nor an EOS token.")
+        self.start: int = start
         # Byte-level vocabularies know every text, and name a start or end token as their unknown.
         self._unknown = None if unknown in {start, self.end} else unknown
-        if backend:
-            added = backend.get_added_tokens_decoder().values()
-            special = {t.content for t in added if t.special} | set(tokenizer.all_special_tokens)
-            known = sorted(s for s in special if id_of(s) is not None)
-            backend.add_special_tokens([s for s in known if s not in {t.content for t in added}])
-            self._aliases = {s: f"{ALIAS}{id_of(s)}{ALIAS}" for s in known}
-            self._backend = _literal(backend, self._aliases, self._lower_case)
-        longest_first = sorted(self._aliases, key=len, reverse=True)
-        self._special = re.compile("|".join(map(re.escape, longest_first)) or "(?!)")
+        self.size = 1 + max({*ids.values()} - special | {start, self.end or 0})
+        """One more than the highest id that text can get. Unused special tokens may lie beyond."""
+        self.template, self._system_message = Template(tokenizer), system_message
+        if system_message is not None and not (
+            tokenizer.chat_template and self.template.heeds(system_message)
+        ):
+            raise checkpoint.refusal("it has no chat template that takes a system message.")
 
-    def _render(self, messages: Sequence[Mapping[str, str]]) -> str:
+    def _render(self, messages: Messages) -> str:
         """Apply the chat template. Only the template's own special tokens become special."""
 
         def shield(text: str) -> str:
             return self._special.sub(lambda found: SHIELD.join(found[0]), text)
 
-        shielded = [{**message, "content": shield(message["content"])} for message in messages]
-        text = self.tokenizer.apply_chat_template(
-            shielded,
-            tokenize=False,
-            add_generation_prompt=True,
-            # Some templates print today's date, which would move every score overnight.
-            strftime_now=FIXED_DAY.strftime,
-        )
+        chat = with_system_message(messages, self._system_message)
+        text = self.template.render([{**each, "content": shield(each["content"])} for each in chat])
         return self._special.sub(lambda found: self._aliases[found[0]], text).replace(SHIELD, "")
 
     def _ids(self, texts: list[str], literal: bool) -> list[list[int]]:
         if self._backend:
-            return [encoding.ids for encoding in self._backend.encode_batch_fast(texts)]
-        texts = [text.lower() for text in texts] if self._lower_case and literal else texts
+            return self._backend.encode(texts)
+        texts = (
+            [text.lower() for text in texts] if lower_cases(self.tokenizer) and literal else texts
+        )
         options = {"add_special_tokens": False, "split_special_tokens": literal}
         return [self.tokenizer.encode(text, **options) for text in texts]
 
@@ -132,14 +94,16 @@ class Vocabulary:
         if not self._backend:
             name = type(self.tokenizer).__name__
             raise ValueError(f"{name} does not say which characters a token covers.")
-        encoding = self._backend.encode(text)
-        return [self.start, *encoding.ids], encoding.offsets
+        tokens, spans = self._backend.encode_with_spans(text)
+        return [self.start, *tokens], spans
 
     def count_unknown(self, tokens: list[int]) -> int:
         return 0 if self._unknown is None else tokens.count(self._unknown)
 
     def decode(self, tokens: list[int]) -> str:
-        text: str = (self._backend or self.tokenizer).decode(tokens, skip_special_tokens=True)
+        if self._backend:
+            return self._backend.decode(tokens)
+        text: str = self.tokenizer.decode(tokens, skip_special_tokens=True)
         return text
 
     def prompt(self, text: str) -> Context:

@@ -5,6 +5,7 @@ from collections.abc import Callable
 import polars as pl
 
 from rashisa.lm.chat import Answer, ChatClient
+from rashisa.lm.templates import with_system_message
 from rashisa.misuse.prompts import Prompt
 
 SCHEMA = {"log_odds": pl.Float64, "reply": pl.String, "failure": pl.String}
@@ -17,9 +18,13 @@ def answered(answers: list[Answer]) -> pl.DataFrame:
     return pl.DataFrame([(None, *answer) for answer in answers], SCHEMA, orient="row")
 
 
-def through(client: ChatClient, prompt: Prompt, new_tokens: int) -> Classify:
+def through(
+    client: ChatClient, prompt: Prompt, new_tokens: int, system_message: str | None = None
+) -> Classify:
     def classify(sentences: list[str]) -> pl.DataFrame:
-        chats = [prompt.chat(sentence) for sentence in sentences]
+        chats = [
+            with_system_message(prompt.chat(sentence), system_message) for sentence in sentences
+        ]
         return answered(client.ask(chats, temperature=0, max_completion_tokens=new_tokens))
 
     return classify

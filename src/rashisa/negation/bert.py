@@ -12,12 +12,13 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import torch
-from transformers import AutoModelForTokenClassification, AutoTokenizer
+from transformers import AutoModelForTokenClassification
 
 from rashisa.jobs.progress import Progress
 from rashisa.lm.batching import SizedRows, in_batches
+from rashisa.lm.checkpoint import Checkpoint
+from rashisa.lm.encoders import load_encoder
 from rashisa.lm.forest import Rows
-from rashisa.lm.forward import WITHOUT_HUB_KERNELS
 from rashisa.lm.onednn import fast_products
 from rashisa.negation.cues import Cue, as_cues
 from rashisa.text.morphology import Morpheme, analyse
@@ -131,14 +132,18 @@ def morpheme_logits(network: Any, batch: dict[str, torch.Tensor]) -> torch.Tenso
 
 
 def load_detector(
-    source: str | Path, revision: str | None = None, trust_remote_code: bool = False
+    source: str | Path,
+    revision: str | None = None,
+    trust_remote_code: bool = False,
+    new_head: bool = False,
 ) -> Detector:
-    """A trained detector, or a pretrained encoder with a new head."""
-    origin: dict[str, Any] = {"revision": revision, "trust_remote_code": trust_remote_code}
-    device = "cuda" if torch.cuda.is_available() else "cpu"
-    network = AutoModelForTokenClassification.from_pretrained(
-        source, num_labels=2, dtype=torch.float32, **WITHOUT_HUB_KERNELS, **origin
+    """A trained detector, or with `new_head` a pretrained encoder that is still to be trained."""
+    network, tokenizer = load_encoder(
+        AutoModelForTokenClassification,
+        Checkpoint(str(source), revision, trust_remote_code),
+        ["cls_token", "sep_token", "pad_token"],
+        new_head,
+        num_labels=2,
     )
-    tokenizer = AutoTokenizer.from_pretrained(source, **origin)
     window = min(LONGEST_WINDOW, network.config.max_position_embeddings)
-    return Detector(network.to(device).eval(), tokenizer, BATCH_TOKENS[device], window)
+    return Detector(network, tokenizer, BATCH_TOKENS[network.device.type], window)

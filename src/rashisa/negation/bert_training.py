@@ -7,7 +7,7 @@ import polars as pl
 import torch
 from transformers import set_seed
 
-from rashisa.lm.pinned import read_pin
+from rashisa.lm.pins import read_pin
 from rashisa.lm.training import train
 from rashisa.negation.bert import Detector, Window, load_detector, morpheme_logits
 from rashisa.text.morphology import analyse
@@ -27,7 +27,9 @@ def train_detector(
     """A morpheme is a cue if a labelled span overlaps it."""
     set_seed(seed)
     model = read_pin(pin)
-    detector = load_detector(model["source"], model["revision"], model["trust_remote_code"])
+    detector = load_detector(
+        model["source"], model["revision"], model["trust_remote_code"], new_head=True
+    )
     examples = []
     for text, cues in labelled.select("text", "cues").iter_rows():
         morphemes = analyse(text)

@@ -16,7 +16,8 @@ from transformers import set_seed
 
 from rashisa.jobs.progress import logger
 from rashisa.lm.language_model import LanguageModel
-from rashisa.lm.pinned import load_pinned, read_pin
+from rashisa.lm.pinned import load_pinned
+from rashisa.lm.pins import read_pin
 from rashisa.lm.training import train
 from rashisa.reading import head
 from rashisa.reading.surprisal import word_surprisal
@@ -75,6 +76,7 @@ def _tune(run: Run, fold: int, work: Path) -> tuple[LanguageModel, dict[str, Any
     set_seed(run.seed)
     # At the paper's learning rate, bfloat16 would round every update away.
     model = load_pinned(run.pin, "float32")
+    model.require_tunable()
     head.add_head(model.network)
     training, validation, test = (
         run.timed(model, fold, role) for role in ("training", "validation", "test")
@@ -84,8 +86,6 @@ def _tune(run: Run, fold: int, work: Path) -> tuple[LanguageModel, dict[str, Any
         random = np.random.default_rng([run.seed, fold])
         taught = [randomised(articles, training, random) for articles in taught]
     examples, held_out = (head.examples_of(articles, model.window) for articles in taught)
-    # A fold is short, so a killed one starts again, and its checkpoints need no optimiser.
-    shutil.rmtree(work, ignore_errors=True)
     curve = train(
         model.network,
         examples,
@@ -100,11 +100,9 @@ def _tune(run: Run, fold: int, work: Path) -> tuple[LanguageModel, dict[str, Any
         learning_rate=run.training.learning_rate,
         max_grad_norm=0,
         logging_strategy="epoch",
-        save_strategy="best",
-        save_only_model=True,
-        save_total_limit=1,
+        # A fold is short, so a killed one starts again.
+        checkpoints=False,
     )
-    shutil.rmtree(work)
     errors = (
         np.concatenate(list(_squared_errors(model, test, moments(training)[0])))
         if run.language_weight < 1

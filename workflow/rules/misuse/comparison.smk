@@ -88,10 +88,29 @@ rule prepare_examples:
         CHEAP
 
 
+rule check_tuning:
+    input:
+        model=models.of_job,
+    output:
+        checked=f"{MISUSE}/tunable/{{model}}.json",
+    log:
+        f"{MISUSE}/logs/check_tuning/{{model}}.log",
+    localrule: True
+    threads: 1
+    resources:
+        mem_mb=2000,
+        runtime=10,
+        gpu=0,
+    params:
+        dtype=tuning.dtype,
+    shell:
+        CHEAP
+
+
 rule tune_on_misuse:
     input:
         examples=rules.prepare_examples.output.examples,
-        model=models.of_job,
+        model=rules.check_tuning.output.checked,
     output:
         adapter=directory(f"{MISUSE}/adapters/{{model}}/{{variant}}@{{seed}}"),
     log:
@@ -111,7 +130,7 @@ rule tune_on_misuse:
 rule score_tuned:
     input:
         sentences=rules.prepare_examples.output.scored,
-        model=models.of_job,
+        model=rules.check_tuning.output.checked,
         adapter=lambda w: (
             [] if variants.is_untuned(w.variant) else [rules.tune_on_misuse.output.adapter]
         ),

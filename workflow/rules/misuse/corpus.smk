@@ -71,7 +71,7 @@ rule prepare_trial:
         gpu=0,
     params:
         answer_format=classifiers.format_of,
-        source=lambda w: models[w.model].source,
+        unpinned=lambda w: classifiers.unpinned(w.model),
     shell:
         CHEAP
 
@@ -115,7 +115,7 @@ rule pick_classifier:
         gpu=0,
     params:
         without_labels=classifier.without_labels,
-        sources=classifiers.sources,
+        at_endpoint=classifiers.at_endpoint,
     shell:
         CHEAP
 

@@ -1,8 +1,15 @@
 import json
 from pathlib import Path
+from typing import Any
 
-from rashisa.files.hub import fetch
+from rashisa.files.hub import base_of, fetch
 from rashisa.jobs import digests
+from rashisa.lm.checkpoint import Checkpoint
+
+
+def _pinned(source: str, revision: str | None, folder: list[Path]) -> dict[str, Any]:
+    exact = digests.of_path(folder[0]) if folder else fetch(source, revision)
+    return {"source": source, "is_folder": bool(folder), "revision": exact}
 
 
 def main(
@@ -11,13 +18,16 @@ def main(
     revision: str | None,
     dtype: str,
     trust_remote_code: bool,
+    system_message: str | None,
     pin: Path,
 ) -> None:
-    pinned = {
-        "source": source,
-        "is_folder": bool(folder),
-        "revision": digests.of_path(folder[0]) if folder else fetch(source, revision),
-        "dtype": dtype,
-        "trust_remote_code": trust_remote_code,
-    }
+    """`folder` holds the model's folder if it is one, and then its base's if that is one too."""
+    pinned = _pinned(source, revision, folder)
+    pinned |= {"dtype": dtype, "trust_remote_code": trust_remote_code}
+    if system_message is not None:
+        pinned["system_message"] = system_message
+    if base := base_of(source, pinned["revision"]):
+        pinned["base"] = _pinned(*base, folder[1:])
+    whole = pinned.get("base", pinned)
+    Checkpoint(whole["source"], whole["revision"]).require_loadable_as(dtype)
     pin.write_text(json.dumps(pinned, indent=2))

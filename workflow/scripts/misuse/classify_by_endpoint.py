@@ -21,11 +21,9 @@ def main(
     verdicts: Path,
 ) -> None:
     limits, replies = unkeyed
-    name, cache = (
-        json.loads(model.read_bytes())["source"],
-        ReplyCache(cache_folder(replies, base_url)),
-    )
-    client = ChatClient(base_url, name, cache, **limits.model_dump())
-    classify = through(client, Prompt(**json.loads(prompt.read_bytes())), new_tokens)
+    entry, cache = json.loads(model.read_bytes()), ReplyCache(cache_folder(replies, base_url))
+    client = ChatClient(base_url, entry["source"], cache, **limits.model_dump())
+    asked = Prompt(**json.loads(prompt.read_bytes()))
+    classify = through(client, asked, new_tokens, entry.get("system_message"))
     rows = pl.read_parquet(sentences)
     rows.select("id").hstack(classify(rows["sentence"].to_list())).write_parquet(verdicts)

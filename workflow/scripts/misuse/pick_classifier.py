@@ -11,7 +11,7 @@ def main(
     table: list[Path],
     pins: list[Path],
     without_labels: dict[str, str],
-    sources: dict[str, str],
+    at_endpoint: dict[str, dict[str, str]],
     choice: Path,
     model: Path,
 ) -> None:
@@ -23,5 +23,5 @@ def main(
         winner["picked_by"] = "precision"
     logger.info("The classifier is %s", winner)
     choice.write_text(json.dumps(winner, sort_keys=True))
-    texts = {name: json.dumps({"source": source}) for name, source in sources.items()}
+    texts = {name: json.dumps(entry) for name, entry in at_endpoint.items()}
     model.write_text((texts | {pin.stem: pin.read_text() for pin in pins})[winner["model"]])

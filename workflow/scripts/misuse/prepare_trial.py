@@ -12,7 +12,7 @@ def main(
     prompts: Path,
     pin: list[Path],
     answer_format: Format,
-    source: str,
+    unpinned: dict[str, str],
     sentences: Path,
     prompt: Path,
     model: Path,
@@ -20,4 +20,4 @@ def main(
     # Without the labels, so that correcting one costs no GPU time.
     pl.read_parquet(labels, columns=["id", "sentence"]).write_parquet(sentences)
     write_prompt(prompts, answer_format, prompt)
-    model.write_text(pin[0].read_text() if pin else json.dumps({"source": source}))
+    model.write_text(pin[0].read_text() if pin else json.dumps(unpinned))

@@ -3,7 +3,8 @@ from pathlib import Path
 import polars as pl
 
 from rashisa.lm.masked import load_masked
-from rashisa.lm.pinned import load_pinned, read_pin
+from rashisa.lm.pinned import load_pinned
+from rashisa.lm.pins import read_pin
 from rashisa.misuse import masked_preference, preference
 
 
