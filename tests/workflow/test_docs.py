@@ -33,7 +33,10 @@ def test_a_snakemake_command_plans(fresh, arguments):
     assert "Job stats" in output or "digraph" in output
 
 
-@pytest.mark.parametrize("arguments", commands("rashisa"), ids=" ".join)
+# test_slurm.py runs the site check, which needs a cluster.
+@pytest.mark.parametrize(
+    "arguments", [words for words in commands("rashisa") if words[0] != "check-site"], ids=" ".join
+)
 def test_a_rashisa_command_runs(fresh, arguments):
     (fresh / "mine.yaml").write_text("seed: 1")
     with serve(lambda *_: (403, {}, b"")) as proxy:  # so that no download's host is asked

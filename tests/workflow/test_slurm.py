@@ -1,3 +1,4 @@
+import json
 import os
 import shutil
 import subprocess
@@ -128,3 +129,79 @@ def test_neither_bad_input_nor_a_cancelled_job_is_submitted_again(staged, finish
     assert len(attempts(staged)) == 2
     staged.snakemake(ITEMS, *ON_SLURM)
     assert (staged / ITEMS).read_bytes() == (finished / ITEMS).read_bytes()
+
+
+def test_a_preempted_job_is_submitted_again_as_it_was(staged, finished):
+    staged.configure({"cluster": {"resubmissions": 0}})
+    (staged / "fates").write_text("hangs fine")
+    with staged.start(ITEMS, *ON_SLURM) as snakemake:
+        attempts(staged, 1)
+        slurm(staged, "sbatch", "--partition=urgent", "--gpus=2", "--mem=1G", "--wrap=true")
+        output = snakemake.communicate(timeout=300)[0]
+        assert snakemake.returncode == 0, output
+    asked = slurm(staged, "squeue", "-htall", "-Si", "-o%T %m", f"-j{','.join(attempts(staged))}")
+    assert asked.split() == ["PREEMPTED", "2G", "COMPLETED", "2G"]
+    assert (staged / ITEMS).read_bytes() == (finished / ITEMS).read_bytes()
+
+
+def add_command(project, name, script):
+    (file := project / f"commands/{name}").parent.mkdir(exist_ok=True)
+    file.write_text(f"#!/bin/sh\n{script}\n")
+    file.chmod(0o755)
+    project.environment["PATH"] = f"{file.parent}:{project.environment['PATH']}"
+
+
+def test_a_job_that_sacct_shows_as_cancelled_by_someone_ends_the_run(staged):
+    """The sandbox has no accounting, so squeue answers here in sacct's words."""
+    states = "squeue --noheader --states=all '--format=%i|%T' | sed 's/CANCELLED/& by 1000/'"
+    add_command(staged, "sacct", f'case "$*" in *JobIdRaw*) {states};; *) echo none;; esac')
+    (staged / "fates").write_text("hangs")
+    with staged.start(ITEMS, *[w.replace("squeue", "sacct") for w in ON_SLURM]) as snakemake:
+        slurm(staged, "scancel", attempts(staged, 1)[0])
+        assert "SLURM status is: 'CANCELLED'. Reason" in snakemake.communicate(timeout=60)[0]
+
+
+def test_jobs_find_the_cluster_when_snakemake_itself_runs_in_a_job(staged):
+    """In every test here, the sandbox's srun refuses to start without SLURM_CONF."""
+    without = {name: v for name, v in staged.environment.items() if name != "SLURM_CONF"}
+    assert (
+        "SLURM_CONF" in subprocess.run(["srun"], env=without, capture_output=True).stderr.decode()
+    )
+    (staged / "fates").write_text("fine")
+    staged.environment |= {"SLURM_JOB_ID": "9999", "SLURM_MEM_PER_CPU": "1"}
+    staged.snakemake(ITEMS, *ON_SLURM)
+    assert attempts(staged)[0] != "9999"
+
+
+OLD_DRIVER = """case "$1" in
+    --query) echo "CUDA Version                              : 12.4";;
+    --query-gpu=name*) echo "NVIDIA A100-SXM4-40GB, 40960";;
+esac"""
+
+
+def test_the_site_check_names_what_would_stop_a_run_before_anything_is_fetched(fresh, sandbox):
+    fresh.environment |= sandbox
+    add_command(fresh, "nvidia-smi", OLD_DRIVER)
+    llama_70b = {"hidden_size": 8192, "intermediate_size": 28672, "num_hidden_layers": 80}
+    llama_70b |= {"num_attention_heads": 64, "num_key_value_heads": 8, "vocab_size": 128256}
+    (fresh / "large").mkdir()
+    (fresh / "large/config.json").write_text(json.dumps({"model_type": "llama"} | llama_70b))
+    large = {"source": "large", "gpus": 2, "memory_gb": 160}
+    cluster = {"cpu_partition": "cpu,absent", "gpu_partition": "gpu", "require_gpu": True}
+    fresh.configure({"cluster": cluster, "models": {"large": large}})
+    fresh.configure({"misuse": {"models": ["tiny", "large"]}})
+    output = fresh.rashisa("check-site", "misuse", "--configfile", "test.yaml", succeeds=False)
+    found, faults = output.split("To put right:")
+    assert found.count(f"{fresh / 'cache'} is shared, and so are its locks") == 2
+    assert "large: 141.1 GB needs 4 of these GPUs, and has 2" in found
+    assert "tiny: 0.0 GB needs 1 of these GPUs, and has 1" in found
+    for fault in [
+        "In partition absent, sbatch refuses the job",
+        "the driver here supports CUDA 12.4. `make install CUDA=12`",
+        "Set models.large.gpus to 4 for GPUs of 43 GB",
+        "Slurm refuses score_sentences with 2 GPUs, 4 cores, 163840 MB",
+    ]:
+        assert fault in faults
+    assert "models.tiny" not in faults
+    assert not (fresh / "results").exists()
+    assert not slurm(fresh, "squeue", "--noheader")

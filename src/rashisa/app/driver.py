@@ -84,7 +84,7 @@ class Driver:
         return int(declared.evaluate(Namedlist(fromdict=node.wildcards), attempt=1).value)
 
     def is_submitted(self, node: Node) -> bool:
-        return not self.workflow.is_local(self.workflow.get_rule(node.job.rule))
+        return node.job.rule not in self.workflow._localrules
 
     def take_over(self) -> None:
         """Call after the last rule."""
