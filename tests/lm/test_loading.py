@@ -82,6 +82,10 @@ def test_half_a_file_of_weights_or_none_is_refused(folder):
     (folder / WEIGHTS).unlink()
     with pytest.raises(InputError, match="weights cannot be loaded"):
         load(folder)
+    for damaged in (b"PK\x03\x04 half a zip", b"version 1 of a pointer to a large file"):
+        (folder / "pytorch_model.bin").write_bytes(damaged)
+        with pytest.raises(InputError, match="weights cannot be loaded"):
+            load(folder)
 
 
 @pytest.mark.parametrize("rows", [258, 32_000])

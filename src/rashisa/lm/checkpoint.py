@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
+from pickle import UnpicklingError
 from typing import Any
 
 from huggingface_hub import hf_hub_download
@@ -44,10 +45,15 @@ class Checkpoint:
             yield
         except InputError:
             raise
-        except (OSError, ValueError, SafetensorError) as error:
+        except (OSError, ValueError, KeyError, SafetensorError, UnpicklingError) as error:
             # transformers goes on to list every architecture that it knows.
             cause = str(error).partition("\nModel type should be")[0]
             raise self.refusal(f"its {part} cannot be loaded. {cause}") from error
+        except RuntimeError as error:
+            # torch has no error class of its own for a damaged file.
+            if "PytorchStreamReader" not in str(error):
+                raise
+            raise self.refusal(f"its {part} cannot be loaded. The file is damaged.") from error
 
     def file(self, name: str) -> Path | None:
         if (folder := Path(self.source)).is_dir():

@@ -13,7 +13,7 @@ MIXER_PROJECTIONS = ["x_proj", "dt_proj", "out_proj"]
 
 def skeleton(checkpoint: Checkpoint, masked: bool = False) -> Any:
     """The network on the meta device: every shape, and no weights."""
-    kind = AutoModelForMaskedLM if masked else AutoModelForCausalLM
+    kind: Any = AutoModelForMaskedLM if masked else AutoModelForCausalLM
     with checkpoint.reading("architecture"):
         config = AutoConfig.from_pretrained(checkpoint.source, **checkpoint.options)
         with torch.device("meta"):

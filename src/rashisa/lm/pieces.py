@@ -89,7 +89,8 @@ class SentencePieceFile:
     """A sentencepiece model, run by sentencepiece itself, with the tokenizer's added tokens."""
 
     def __init__(self, file: Path, tokenizer: Any, lower_case: bool) -> None:
-        model = sentencepiece_model_pb2.ModelProto.FromString(file.read_bytes())
+        messages: Any = sentencepiece_model_pb2  # its classes are made when it is imported
+        model = messages.ModelProto.FromString(file.read_bytes())
         own = {piece.piece: at for at, piece in enumerate(model.pieces)}
         added = {token.content: at for at, token in tokenizer.added_tokens_decoder.items()}
         self._added = {at: text for text, at in added.items() if text not in own}

@@ -46,7 +46,9 @@ class Vocabulary:
         configured = _configured_start(checkpoint.stored_config() if config is None else config)
         starts = [bos, configured if configured in special else None, self.end]
         if (start := next((token for token in starts if token is not None), None)) is None:
-            raise checkpoint.refusal("its tokenizer has neither a BOS nor an EOS token.")
+            raise checkpoint.refusal(
+                "it is not a causal model, or its tokenizer lacks a BOS and an EOS token."
+            )
         self.start: int = start
         # Byte-level vocabularies know every text, and name a start or end token as their unknown.
         self._unknown = None if unknown in {start, self.end} else unknown
