@@ -12,7 +12,7 @@ def mean_without_each(values: np.ndarray) -> np.ndarray:
 
 
 def ratio_without_each(above: np.ndarray, below: np.ndarray) -> np.ndarray:
-    return mean_without_each(above) / mean_without_each(below)
+    return np.asarray(mean_without_each(above) / mean_without_each(below))
 
 
 def pearson_without_each(first: np.ndarray, second: np.ndarray) -> np.ndarray:
