@@ -1,6 +1,7 @@
 """People's answers, reduced to counts. No respondent's id leaves this module."""
 
 from pathlib import Path
+from typing import Any
 
 import polars as pl
 
@@ -47,7 +48,7 @@ def _judged(path: Path, rows: pl.DataFrame) -> pl.DataFrame:
 
 def count_answers(
     path: Path, questions: pl.DataFrame, settings: Answers
-) -> tuple[pl.DataFrame, dict[str, int]]:
+) -> tuple[pl.DataFrame, dict[str, Any]]:
     """Each item's counts after the paper's exclusions, and a count of all that was left out."""
     everything = _read_rows(path, settings)
     answered = everything.drop_nulls("answer")
@@ -65,12 +66,12 @@ def count_answers(
         hasty=pl.col("seconds").first() < settings.fewest_seconds,
     )
     kept = people.filter(~pl.col("careless"), ~pl.col("hasty").fill_null(False))
-    counted = (
-        rows.filter(~pl.col("check"))
-        .join(kept, "respondent", "semi")
-        .group_by(Correction._fields)
-        .agg(answers=pl.len(), correct_answers=pl.col("is_correct").sum())
+    scored = rows.filter(~pl.col("check")).join(kept, "respondent", "semi")
+    counted = scored.group_by(Correction._fields).agg(
+        answers=pl.len(), correct_answers=pl.col("is_correct").sum()
     )
+    # Sorted, so that the sum's rounding does not depend on the order of the groups.
+    shares = scored.group_by("respondent").agg(pl.mean("is_correct"))["is_correct"].sort()
     items = counted.filter(pl.col("answers") >= settings.fewest_answers).sort(Correction._fields)
     counts = {
         "rows": len(everything),
@@ -83,6 +84,7 @@ def count_answers(
         "excluded": len(people) - len(kept),
         "items_with_too_few_answers": len(counted) - len(items),
         "items": len(items),
+        "correct_share_sd": shares.std(),
     }
     if rows.is_empty():
         raise InputError(f"{path} answers no question that was issued: {counts}")
