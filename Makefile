@@ -6,7 +6,7 @@ TORCH := $(shell grep '^torch==' envs/constraints.txt)
 # `make demo` and the like install what they need first, and again only when these change.
 INSTALLED_FROM := pyproject.toml envs/constraints.txt
 
-.PHONY: install demo test lint rehearsal benchmark constraints
+.PHONY: install demo test lint versions rehearsal benchmark constraints
 
 install: .venv/installed
 
@@ -15,7 +15,7 @@ demo: .venv/installed
 	@echo "The report is $(CURDIR)/results/demo/report.html"
 
 test: .venv/installed-dev
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses 2 --dist loadfile
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .
@@ -23,6 +23,10 @@ lint: .venv/installed-dev
 	PATH="$(CURDIR)/$(BIN):$$PATH" $(BIN)/snakefmt --check Snakefile workflow/rules
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# After a change to code that a costly step uses. It refuses if numbers moved and no version did.
+versions: .venv/installed-dev
+	PYTHONPATH=tests $(BIN)/python -m versions.record
 
 rehearsal: .venv/installed-dev
 	PYTHONPATH=tests $(BIN)/python -m rehearsal

@@ -1,20 +1,13 @@
-from rashisa.app.driver import Driver
-from rashisa.app.graph import CHEAP, COSTLY
-from rashisa.app.models import Models
-from rashisa.app.sources import Sources
-from rashisa.app.targets import STUDIES, Targets, figures
+from rashisa import ROOT
+from rashisa.app.graph import CHEAP, COSTLY, LARGE, in_order
+from rashisa.app.parts import parts_of
+from rashisa.app.settings import STUDIES
+from rashisa.app.targets import figures
 
-# A job on a compute node takes the config that was planned, not the file as it is by then.
-if workflow.is_main_process:
-
-    configfile: f"{workflow.basedir}/config/config.yaml"
-
-
-driver = Driver(workflow, config)
-settings, available = driver.settings, driver.graph.available
-RESULTS, RESOURCES = driver.graph.results, driver.root / "resources"
-sources, models = Sources(driver), Models(driver)
-targets = Targets(sources)
+parts = parts_of(workflow, config)
+driver, sources, models, targets = parts.driver, parts.sources, parts.models, parts.targets
+settings, available, resource = driver.settings, driver.graph.available, driver.resource
+RESULTS = driver.graph.results
 
 
 wildcard_constraints:
@@ -24,16 +17,12 @@ wildcard_constraints:
 
 rule all:
     input:
-        f"{RESULTS}/report.html",
+        targets.report,
 
 
-include: "workflow/rules/data.smk"
-include: "workflow/rules/misuse.smk"
-include: "workflow/rules/style.smk"
-include: "workflow/rules/survey.smk"
-include: "workflow/rules/reading.smk"
-include: "workflow/rules/negation.smk"
-include: "workflow/rules/report.smk"
+for part in ["data", *STUDIES, "report"]:
+
+    include: f"{ROOT}/workflow/rules/{part}.smk"
 
 
 for study in STUDIES:

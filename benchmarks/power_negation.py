@@ -89,5 +89,8 @@ def _importance(row: dict[str, str], world: World) -> dict[str, Any]:
 
 def simulate(world: World) -> Tables:
     judged = [_importance(row, world) for row in published("negation", "importance")]
-    counts = {f"bert@{name}": _documents(name, world) for name in SHAPES}
-    return counts | {"importance": pl.DataFrame(judged)}
+    counts = (
+        _documents(name, world).with_columns(detector=pl.lit("bert"), dataset=pl.lit(name))
+        for name in SHAPES
+    )
+    return {"counts": pl.concat(counts, how="vertical_relaxed"), "importance": pl.DataFrame(judged)}

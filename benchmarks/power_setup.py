@@ -10,7 +10,7 @@ import polars as pl
 
 from rashisa.app.settings import check
 from rashisa.files.documents import read_yaml
-from rashisa.report.claims import Criteria
+from rashisa.report.papers import Criteria
 
 ROOT = Path(__file__).parents[1]
 SETTINGS = check(read_yaml(ROOT / "config/config.yaml", dict))

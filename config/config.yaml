@@ -3,7 +3,8 @@ run: paper
 data_dir: resources/data
 cache_dir: cache
 seed: 0
-keep_across_code_changes: []
+based_on: {}
+own: {}  # for rules of your own
 sources: {}  # laid over resources/sources.yaml
 
 cluster:
@@ -131,7 +132,7 @@ style:
   validation_share: 0.05
   vocabulary_size: 8000
   models: [lstm, transformer, rnng, cag]
-  seeds: [0, 1, 2]
+  seeds: [0, 1, 2, 3, 4]  # With three, even the paper's own gaps would seldom decide a claim.
   networks:
     lstm: {layers: 2, width: 256, dropout: 0.3, epochs: 40, batch_sentences: 64, learning_rate: 0.001, max_gradient_norm: 5}
     rnng: {layers: 2, width: 256, dropout: 0.3, epochs: 40, batch_sentences: 64, learning_rate: 0.001, max_gradient_norm: 5}

@@ -18,8 +18,7 @@ from rashisa.misuse.items import read_carriers
 from rashisa.negation.annotation import allowed_answers, to_annotate
 from rashisa.negation.benchmarks import sentence_batches
 from rashisa.negation.cues import cue_column
-from rashisa.negation.item_files import write_items
-from rashisa.negation.items import draw_items
+from rashisa.negation.items import draw_items, write_items
 from rashisa.negation.review import review_rows
 from rashisa.negation.rules import find_cues
 from rashisa.negation.settings import ANNOTATORS, Benchmark

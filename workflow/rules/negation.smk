@@ -6,3 +6,9 @@ corpora = Corpora(sources, NEGATION)
 
 include: "negation/detection.smk"
 include: "negation/importance.smk"
+
+
+targets.evidence["negation"] = {
+    "counts": COUNTS,
+    "importance": [f"{NEGATION}/tables/importance.csv"] * bool(judged),
+}

@@ -2,10 +2,13 @@ from rashisa.reading import runs
 
 READING, reading = f"{RESULTS}/reading", settings.reading
 READING_RUN = "{condition}@{measure}@{seed}"
-corpus_format = "tables" if sources.has_table(reading.corpus, "words") else reading.format
 reading_model = models[reading.model]
 # Tuned models are scored in float32, and so must the one be that they are compared with.
 AS_TUNED = "" if reading_model.dtype == "float32" else "@float32"
+
+
+def corpus_format(_wildcards=None):
+    return "tables" if sources.has_table(reading.corpus, "words") else reading.format
 
 
 def release_files(*names):
@@ -13,9 +16,9 @@ def release_files(*names):
 
 
 def corpus_files(_wildcards):
-    if corpus_format == "tables":
+    if corpus_format() == "tables":
         return [sources.table(reading.corpus, name) for name in ("words", "times")]
-    if corpus_format == "eyelink":
+    if corpus_format() == "eyelink":
         return release_files(reading.eyelink.file)
     text = sources.table(reading.corpus, "text", ".xlsx")
     return [*release_files("fpt.csv", "fpt.tbl", "total.csv", "total.tbl"), text]
@@ -27,39 +30,25 @@ rule read_corpus:
     output:
         words=f"{READING}/words.parquet",
         times=f"{READING}/times.parquet",
-    log:
-        f"{READING}/logs/read_corpus.log",
-    localrule: True
-    threads: 1
-    resources:
-        mem_mb=4000,
-        runtime=10,
-        gpu=0,
     params:
         kind=corpus_format,
-        eyelink=reading.eyelink if corpus_format == "eyelink" else None,
+        eyelink=lambda w: reading.eyelink if corpus_format() == "eyelink" else None,
         language=reading.language,
     shell:
-        CHEAP
+        LARGE
 
 
-if corpus_format == "bccwj-eyetrack" and not sources.has_table(reading.corpus, "text"):
+if reading.format == "bccwj-eyetrack":
 
     rule write_text_sheet:
         input:
             files=lambda w: release_files("fpt.csv", "fpt.tbl"),
         output:
             sheet=f"{READING}/tasks/text.xlsx",
-        log:
-            f"{READING}/logs/write_text_sheet.log",
-        localrule: True
-        threads: 1
-        resources:
-            mem_mb=2000,
-            runtime=10,
-            gpu=0,
         shell:
             CHEAP
+
+    targets.retire(rules.write_text_sheet.output, reading.corpus, "text", "words")
 
 
 rule compute_surprisal:
@@ -68,12 +57,9 @@ rule compute_surprisal:
         model=models.of_job,
     output:
         surprisal=f"{READING}/surprisal/{{model}}{{precision}}.parquet",
-    log:
-        f"{READING}/logs/compute_surprisal/{{model}}{{precision}}.log",
     wildcard_constraints:
         model="[^/@]+",
         precision="(@float32)?",
-    threads: 4
     resources:
         mem_mb=models.memory_mb,
         runtime=90,
@@ -97,19 +83,11 @@ rule tabulate_untuned:
         ),
     output:
         table=f"{READING}/tables/untuned.csv",
-    log:
-        f"{READING}/logs/tabulate_untuned.log",
-    localrule: True
-    threads: 1
-    resources:
-        mem_mb=2000,
-        runtime=20,
-        gpu=0,
     params:
         measures=reading.measures,
         origin=lambda w: sources.origin(reading.corpus),
     shell:
-        CHEAP
+        LARGE
 
 
 rule split_articles:
@@ -117,14 +95,6 @@ rule split_articles:
         words=rules.read_corpus.output.words,
     output:
         splits=f"{READING}/splits.parquet",
-    log:
-        f"{READING}/logs/split_articles.log",
-    localrule: True
-    threads: 1
-    resources:
-        mem_mb=1000,
-        runtime=10,
-        gpu=0,
     params:
         folds=reading.folds,
         validation=reading.validation_articles,
@@ -139,14 +109,6 @@ rule gather_times:
         times=rules.read_corpus.output.times,
     output:
         timed=f"{READING}/timed/{{measure}}.parquet",
-    log:
-        f"{READING}/logs/gather_times/{{measure}}.log",
-    localrule: True
-    threads: 1
-    resources:
-        mem_mb=2000,
-        runtime=10,
-        gpu=0,
     params:
         measure="{measure}",
         average_readers=reading.average_readers,
@@ -163,9 +125,6 @@ rule tune_on_reading:
         surprisal=f"{READING}/tuned/{READING_RUN}.parquet",
         notes=f"{READING}/tuned/{READING_RUN}.json",
         folder=directory(f"{READING}/models/{READING_RUN}"),
-    log:
-        f"{READING}/logs/tune_on_reading/{READING_RUN}.log",
-    threads: 4
     resources:
         mem_mb=reading_model.memory_gb * 1024,
         runtime=180,
@@ -190,17 +149,13 @@ rule fit_conditions:
     output:
         fits=f"{READING}/fits.parquet",
         curves=f"{READING}/curves.parquet",
-    log:
-        f"{READING}/logs/fit_conditions.log",
     threads: 2
     resources:
-        mem_mb=4000,
         runtime=120,
-        gpu=0,
     params:
         measures=reading.measures,
     shell:
-        CHEAP
+        LARGE
 
 
 rule tabulate_conditions:
@@ -211,16 +166,11 @@ rule tabulate_conditions:
         **figures(READING, "perplexity", "training"),
         loglik=f"{READING}/tables/loglik.csv",
         crossvalidated=f"{READING}/tables/crossvalidated.csv",
-    log:
-        f"{READING}/logs/tabulate_conditions.log",
-    localrule: True
-    threads: 1
-    resources:
-        mem_mb=2000,
-        runtime=10,
-        gpu=0,
     params:
         origin=lambda w: sources.origin(reading.corpus),
         seed=settings.seed,
     shell:
         CHEAP
+
+
+targets.evidence["reading"] = {"fits": [rules.fit_conditions.output.fits]}

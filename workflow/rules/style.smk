@@ -1,9 +1,9 @@
 import re
 
-from rashisa.text.treebank_files import treebank_files
+from rashisa.text.treebank import treebank_files
 
 STYLE, style = f"{RESULTS}/style", settings.style
-TRAINED = [f"{model}@{seed}" for model in style.models for seed in style.seeds]
+TRAINED = {f"{model}@{seed}": model for model in style.models for seed in style.seeds}
 RIVALS = [*TRAINED, "bigram", *style.texts, *style.hub_models]
 
 
@@ -16,26 +16,22 @@ def per_corpus(folder, corpora):
     return lambda _: available([f"{STYLE}/{folder}/{corpus}.parquet" for corpus in corpora])
 
 
+def is_ready(corpus):
+    return not driver.graph.waits_for(f"{STYLE}/sentences/{corpus}.parquet")
+
+
 rule read_treebank:
     input:
         files=lambda w: sources.files(style.treebank, treebank_files),
     output:
         sentences=f"{STYLE}/sentences/human.parquet",
         vocabulary=f"{STYLE}/vocabulary.json",
-    log:
-        f"{STYLE}/logs/read_treebank.log",
-    localrule: True
-    threads: 1
-    resources:
-        mem_mb=4000,
-        runtime=20,
-        gpu=0,
     params:
         validation_share=style.validation_share,
         vocabulary_size=style.vocabulary_size,
         seed=settings.seed,
     shell:
-        CHEAP
+        LARGE
 
 
 rule train_network:
@@ -45,9 +41,6 @@ rule train_network:
     output:
         folder=directory(f"{STYLE}/networks/{{model}}@{{seed}}"),
         figures=f"{STYLE}/networks/{{model}}@{{seed}}.json",
-    log:
-        f"{STYLE}/logs/train_network/{{model}}@{{seed}}.log",
-    threads: 4
     resources:
         mem_mb=8000,
         runtime=180,
@@ -66,9 +59,6 @@ rule generate_sentences:
         vocabulary=rules.read_treebank.output.vocabulary,
     output:
         sentences=f"{STYLE}/sentences/{{model}}@{{seed}}.parquet",
-    log:
-        f"{STYLE}/logs/generate_sentences/{{model}}@{{seed}}.log",
-    threads: 4
     resources:
         mem_mb=8000,
         runtime=30,
@@ -86,14 +76,6 @@ rule generate_bigrams:
         vocabulary=rules.read_treebank.output.vocabulary,
     output:
         sentences=f"{STYLE}/sentences/bigram.parquet",
-    log:
-        f"{STYLE}/logs/generate_bigrams.log",
-    localrule: True
-    threads: 1
-    resources:
-        mem_mb=2000,
-        runtime=10,
-        gpu=0,
     params:
         how_many=style.sentences,
         seed=settings.seed,
@@ -106,16 +88,8 @@ rule read_text:
         file=lambda w: sources.file(style.texts[w.name].source, style.texts[w.name].file),
     output:
         sentences=f"{STYLE}/sentences/{{name}}.parquet",
-    log:
-        f"{STYLE}/logs/read_text/{{name}}.log",
     wildcard_constraints:
         name=one_of(style.texts),
-    localrule: True
-    threads: 1
-    resources:
-        mem_mb=2000,
-        runtime=10,
-        gpu=0,
     shell:
         CHEAP
 
@@ -125,11 +99,8 @@ rule sample_hub_model:
         model=models.of_job,
     output:
         sentences=f"{STYLE}/sentences/{{model}}.parquet",
-    log:
-        f"{STYLE}/logs/sample_hub_model/{{model}}.log",
     wildcard_constraints:
         model=one_of(style.hub_models),
-    threads: 4
     resources:
         mem_mb=models.memory_mb,
         runtime=120,
@@ -147,16 +118,8 @@ rule extract_features:
         sentences=f"{STYLE}/sentences/{{corpus}}.parquet",
     output:
         features=f"{STYLE}/features/{{corpus}}.parquet",
-    log:
-        f"{STYLE}/logs/extract_features/{{corpus}}.log",
-    localrule: True
-    threads: 1
-    resources:
-        mem_mb=4000,
-        runtime=20,
-        gpu=0,
     shell:
-        CHEAP
+        LARGE
 
 
 rule classify_authors:
@@ -166,20 +129,17 @@ rule classify_authors:
     output:
         runs=f"{STYLE}/accuracy/{{corpus}}.parquet",
         clues=f"{STYLE}/telltales/{{corpus}}.parquet",
-    log:
-        f"{STYLE}/logs/classify_authors/{{corpus}}.log",
     threads: 4
     resources:
         mem_mb=8000,
         runtime=120,
-        gpu=0,
     params:
         is_control=lambda w: w.corpus == "human",
         most_sentences=style.sentences,
         stylometry=style.stylometry,
         seed=settings.seed,
     shell:
-        CHEAP
+        LARGE
 
 
 rule tabulate_accuracy:
@@ -190,15 +150,8 @@ rule tabulate_accuracy:
         all_runs=f"{STYLE}/runs.parquet",
         accuracy=f"{STYLE}/tables/accuracy.csv",
         telltales=f"{STYLE}/tables/telltales.csv",
-    log:
-        f"{STYLE}/logs/tabulate_accuracy.log",
-    localrule: True
-    threads: 1
-    resources:
-        mem_mb=2000,
-        runtime=10,
-        gpu=0,
     params:
+        models=TRAINED,
         origin=lambda w: sources.origin(style.treebank),
     shell:
         CHEAP
@@ -213,18 +166,12 @@ rule tabulate_networks:
     output:
         networks=f"{STYLE}/tables/networks.csv",
         copies=f"{STYLE}/tables/copies.csv",
-    log:
-        f"{STYLE}/logs/tabulate_networks.log",
-    localrule: True
-    threads: 1
-    resources:
-        mem_mb=4000,
-        runtime=10,
-        gpu=0,
     params:
+        corpora=lambda w: [name for name in RIVALS if is_ready(name)],
+        models=TRAINED,
         origin=lambda w: sources.origin(style.treebank),
     shell:
-        CHEAP
+        LARGE
 
 
 rule plot_components:
@@ -233,19 +180,15 @@ rule plot_components:
     output:
         **figures(STYLE, "scatter", "boxes", "loading"),
         loadings=f"{STYLE}/lists/loadings.csv",
-    log:
-        f"{STYLE}/logs/plot_components.log",
-    localrule: True
-    threads: 1
-    resources:
-        mem_mb=4000,
-        runtime=10,
-        gpu=0,
     params:
+        models=TRAINED,
         most_sentences=style.sentences,
         pooled=max(style.stylometry.sentences_per_sample),
         component=style.loading_component,
         seed=settings.seed,
         origin=lambda w: sources.origin(style.treebank),
     shell:
-        CHEAP
+        LARGE
+
+
+targets.evidence["style"] = {"runs": [rules.tabulate_accuracy.output.all_runs]}

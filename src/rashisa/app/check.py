@@ -9,22 +9,22 @@ from rashisa.app.driver import Driver
 from rashisa.app.findings import Findings, show
 from rashisa.app.graph import Graph, Node
 from rashisa.app.hours import gpu_hours
+from rashisa.app.parts import Parts
 from rashisa.app.plan import input_rows
 from rashisa.app.undecided import undecided
-from rashisa.jobs.job import NOT_BUILT, UNKEYED
+from rashisa.jobs.job import NOT_BUILT, OLDER_RECORD, RECORD_FORMAT, UNKEYED, read_record
 
 
 def _reason(graph: Graph, node: Node) -> str:
-    if node.job.recorded_key() is None:
-        return NOT_BUILT
-    if earlier := sorted({parent.job.rule for parent in node.parents if graph.is_stale(parent)}):
-        return f"follows {', '.join(earlier[:3])}"
-    return graph.change(node) or "forced"
+    record = read_record(node.job.record)
+    if record.get("format", RECORD_FORMAT) < RECORD_FORMAT:
+        return OLDER_RECORD
+    return (graph.change(node) or "forced, or follows a rule of yours") if record else NOT_BUILT
 
 
 def _jobs(driver: Driver, stale: list[Node]) -> Findings:
     graph = driver.graph
-    counts = Counter((n.job.rule, driver.resource(n, "gpu"), _reason(graph, n)) for n in stale)
+    counts = Counter((n.job.rule, n.resource("gpu"), _reason(graph, n)) for n in stale)
     ordered = sorted(counts.items(), key=lambda entry: (-entry[0][1], entry[0][0]))
     return Findings([f"{n:5} x {rule:26} GPUs: {gpus}   {why}" for (rule, gpus, why), n in ordered])
 
@@ -45,10 +45,10 @@ def _requests(driver: Driver, stale: list[Node]) -> Findings:
     return Findings([*lines, "Replies that are cached cost nothing."] if lines else [], problems)
 
 
-def check(driver: Driver) -> bool:
+def check(parts: Parts) -> bool:
     """Print what was planned. True if nothing is missing."""
-    graph = driver.graph
-    stale = [node for node in driver.requested if graph.is_stale(node)]
+    driver, graph = parts.driver, parts.driver.graph
+    stale = driver.jobs_to_run()
     waits = [m for node in graph.nodes.values() for m in node.waits_for + node.goes_without]
     sections = {
         "Jobs that would run": _jobs(driver, stale),
@@ -56,6 +56,7 @@ def check(driver: Driver) -> bool:
         # It includes what tables that still wait will need.
         "Disk space": to_fetch(graph, graph.nodes.values()),
         "Paid requests": _requests(driver, stale),
-        "Claims that this config cannot decide": Findings(undecided(driver)),
     }
+    if any(node.job.rule == "judge_claims" for node in driver.requested):
+        sections["Claims that this config cannot decide"] = Findings(undecided(parts.sources))
     return show(sections, "Missing", waits)

@@ -18,7 +18,7 @@ class Classifiers:
         self.models, self.graph = models, models.driver.graph
         self.settings = settings = models.driver.settings.misuse.classifier
         corpus = models.driver.settings.misuse.corpus.source
-        if settings.endpoint and sources[corpus].licensed:
+        if settings.endpoint and sources.is_licensed(corpus):
             raise InputError(
                 f"misuse.corpus.source: {corpus} is licensed, so no endpoint may see it."
             )

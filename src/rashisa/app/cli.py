@@ -5,7 +5,6 @@ import sys
 from pathlib import Path
 
 from rashisa.app.clean import clean
-from rashisa.app.init import init
 from rashisa.jobs.errors import InputError
 
 CHECKS = {
@@ -23,6 +22,7 @@ def _parser() -> argparse.ArgumentParser:
         commands.add_parser(name, help=text, description=text, epilog=example)
     starter = commands.add_parser("init", help="make a working folder; no file is overwritten")
     starter.add_argument("folder", type=Path)
+    starter.add_argument("--upgrade", action="store_true", help="convert a folder of release 0.1.0")
     cleaner = commands.add_parser("clean", help="remove work folders that no result rests on")
     cleaner.add_argument("--cache-dir", type=Path, default=Path("cache"), help="as in the config")
     cleaner.add_argument(
@@ -36,26 +36,36 @@ def _check(command: str, arguments: list[str]) -> bool:
     from rashisa.app.plan import plan
     from rashisa.app.site import check_site
 
-    driver = plan(arguments)
-    return driver is not None and (check if command == "check" else check_site)(driver)
+    if (parts := plan(arguments)) is None:
+        return False
+    return check(parts) if command == "check" else check_site(parts.driver)
+
+
+def _init(folder: Path, is_upgrade: bool) -> list[str]:
+    from rashisa.app.init import init  # These are slow to import.
+    from rashisa.app.upgrade import upgrade
+
+    if is_upgrade:
+        return upgrade(folder)
+    written, kept = init(folder)
+    return [
+        f"Wrote {len(written)} files, and left {len(kept)} as they were.",
+        f"Next, in {folder}: snakemake -c all --configfile config/demo.yaml",
+    ]
 
 
 def main() -> None:
     parser = _parser()
-    if (command := parser.parse_known_args()[0].command) in CHECKS:
-        try:
+    command = parser.parse_known_args()[0].command
+    try:
+        if command in CHECKS:
             sys.exit(0 if _check(command, sys.argv[2:]) else 1)
-        except InputError as error:
-            sys.exit(f"rashisa {command}: {error}")
-    options = parser.parse_args()
-    if options.command == "init":
-        try:
-            written, kept = init(options.folder)
-        except OSError as error:
-            sys.exit(f"rashisa init: {error}")
-        print(f"Wrote {len(written)} files, and left {len(kept)} as they were.")
-        print(f"Next, in {options.folder}: snakemake -c all --configfile config/demo.yaml")
-    elif Path("results").is_dir():
-        print(f"Removed {clean(options.cache_dir, options.unfinished)} work folders.")
-    else:
-        parser.error("run this in the folder that holds results/")
+        options = parser.parse_args()
+        if command == "init":
+            print(*_init(options.folder, options.upgrade), sep="\n")
+        elif Path("results").is_dir():
+            print(*clean(options.cache_dir, options.unfinished), sep="\n")
+        else:
+            parser.error("run this in the folder that holds results/")
+    except (InputError, OSError) as error:
+        sys.exit(f"rashisa {command}: {error}")

@@ -4,14 +4,13 @@ from pathlib import Path
 
 from rashisa.app.graph import Wildcards
 from rashisa.app.sources import Sources
-from rashisa.jobs.digests import visible_files
 from rashisa.jobs.errors import InputError
 from rashisa.negation.settings import Task
-from rashisa.text.treebank_files import treebank_files
+from rashisa.text.treebank import treebank_files
 
 
-def _text_files(folder: Path) -> list[Path]:
-    return [file for file in visible_files(folder) if file.suffix.lower() in {".txt", ".tsv"}]
+def _text_files(files: list[Path]) -> list[Path]:
+    return [file for file in files if file.suffix.lower() in {".txt", ".tsv"}]
 
 
 class Corpora:
@@ -27,7 +26,7 @@ class Corpora:
 
     def is_licensed(self, dataset: str) -> bool:
         benchmark = self.benchmarks[dataset]
-        return benchmark.licensed or self.sources[benchmark.source].licensed
+        return benchmark.licensed or self.sources.is_licensed(benchmark.source)
 
     def origin(self, dataset: str) -> str:
         return self.sources.origin(self.benchmarks[dataset].source)
@@ -40,9 +39,7 @@ class Corpora:
         if benchmark.files:
             return [self.sources.file(benchmark.source, file) for file in benchmark.files]
         finders = {"treebank": treebank_files, "bccwj": _text_files}
-        return self.sources.files(
-            benchmark.source, finders.get(benchmark.texts.layout, visible_files)
-        )
+        return self.sources.files(benchmark.source, finders.get(benchmark.texts.layout, list))
 
     def shard_count(self, dataset: str) -> int:
         """A shard is some whole files. A task's items point into one list of them."""

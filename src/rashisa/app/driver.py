@@ -1,196 +1,173 @@
-"""Make Snakemake follow the keys. Whatever we assume of its insides is in this file, graph.py,
-resources.py and resubmission.py.
+"""Join our rules to Snakemake, so that each of their jobs runs when its key has changed.
 
-Snakemake's own triggers are off, and each rule's inputs are replaced by one function. It forces
-a job whose key changed, and marks every input as `ancient` that is not about to be made anew.
+The user's own rules are left as they are, on both sides of ours.
 """
 
-import json
 import os
-import shutil
 from collections.abc import Callable
-from copy import copy
+from contextlib import ExitStack
 from functools import partial
 from itertools import chain
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import Any
 
-from snakemake.io import ancient
-from snakemake.iocontainers import InputFiles, Namedlist
 from snakemake.logging import logger
 
-from rashisa.app import resources, slurm_conf
-from rashisa.app.graph import CHEAP, COSTLY, Graph, Node, Rule, Wildcards
+from rashisa import ROOT
+from rashisa.app import slurm_conf
+from rashisa.app.graph import CHEAP, COSTLY, LARGE, Graph, Node
+from rashisa.app.insides import Labels, Rule, Workflow
+from rashisa.app.layers import layered
+from rashisa.app.resources import Requests
 from rashisa.app.resubmission import Resubmission
 from rashisa.app.settings import check
-from rashisa.app.status import companions
 from rashisa.jobs import devices, frozen, run
 from rashisa.jobs.errors import InputError
 from rashisa.jobs.execute import LOCKS
-from rashisa.jobs.job import FINISHED, NOT_BUILT
+from rashisa.jobs.job import NOT_BUILT
 from rashisa.jobs.locks import require_locks
 
+CHECKING = "RASHISA_CHECKING"
 NO_GPU = (
     "This config needs a GPU, and this machine has none. On a cluster, add --profile slurm. "
     "To run on the CPU, add --configfile config/open.yaml or --configfile config/demo.yaml."
 )
+REFUSED = {
+    "--touch": "A result is current only if its record says that these settings made it.",
+    "--executor": "The executors are local and slurm.",
+    "--sdm": "They run in Snakemake's own environment. It works where only your rules name one.",
+    "--no-hooks": "Their jobs run from a copy that is made when the run starts.",
+    "--groups": "Each of their jobs is submitted by itself.",
+    "--slurm-array-jobs": "Every task of an array would get the first one's GPUs and memory.",
+    "prefix": "Set run, data_dir and cache_dir in the module's config instead.",
+}
 
 
-CHECKING = "RASHISA_CHECKING"
+def nearby(path: Path) -> Path:
+    """Relative where it lies in the working folder, as messages and records should show it."""
+    return path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path
 
 
 class Driver:
-    latest: ClassVar["Driver | None"] = None
-    """For `rashisa check`, which has no other way into a workflow that Snakemake has parsed."""
-
     def __init__(self, workflow: Any, config: dict[str, Any]) -> None:
-        self.workflow = workflow
-        self.root = Path(os.path.relpath(str(workflow.basedir)))
-        if not workflow.is_main_process:
-            # Snakemake parses the workflow again on the node, perhaps hours later.
-            config = json.loads((frozen.folder() / frozen.CONFIG).read_bytes())
-            slurm_conf.save_for_srun(frozen.folder())
+        self.workflow = Workflow(workflow)
+        config |= layered(self.workflow, config)  # The user's own rules read it too.
         self.settings = check(config)
-        self.graph = Graph(
-            self.settings, f"results/{self.settings.run}", self.root / frozen.SCRIPTS
-        )
+        self.graph = Graph(self.settings, f"results/{self.settings.run}", ROOT / frozen.SCRIPTS)
         self.requested: dict[Node, None] = {}
-        """The jobs that the targets need, in order."""
+        """The jobs that the targets need, in order, whether or not they are current."""
         self.announces = CHECKING not in os.environ
-        self.at_end: list[Callable[[bool], None]] = []
-        """Each is told whether the run succeeded."""
-        self._resubmission, self._prepared = Resubmission(self.settings.cluster), False
+        self.before_planning: list[Callable[[], None]] = []
+        """Each is called once the user's rules are known."""
+        self.at_end: Callable[[bool], None] = lambda _succeeded: None
+        self._resubmission = Resubmission(self.graph)
+        self._requests = Requests(self.graph, self._resubmission, self._is_reused)
+        self._held, self._prepared = ExitStack(), False
         os.environ.update(run.QUIET)
-        Driver.latest = self
+        if not self.workflow.is_main_process:
+            slurm_conf.save_for_srun()
 
     @property
     def is_real_run(self) -> bool:
         """False in a dry run, for --dag and the like, and on a compute node."""
-        workflow = self.workflow
-        executes = workflow.executor_plugin is not None and not workflow.dryrun
-        return bool(workflow.is_main_process and executes)
+        return self.workflow.is_main_process and self.workflow.executor not in {None, "dryrun"}
 
     @property
     def asks_the_hub(self) -> bool:
         return self.is_real_run or CHECKING in os.environ
 
-    def _local_cores(self) -> int | None:
-        """None where Slurm gives each job its own."""
-        return int(self.workflow.cores) if self.is_real_run and self.workflow.local_exec else None
+    def resource(self, name: str) -> Path:
+        """A file or folder under resources/: the working folder's own, or else the package's."""
+        own = self.workflow.folder / "resources" / name
+        return nearby(own if own.exists() else ROOT / "resources" / name)
 
-    def resource(self, node: Node, name: str) -> int:
-        """What the job would ask for: `gpu`, `mem_mb`, `runtime` or `_cores`."""
-        declared = self.workflow.get_rule(node.job.rule).resources[name]
-        return int(declared.evaluate(Namedlist(fromdict=node.wildcards), attempt=1).value)
-
-    def is_submitted(self, node: Node) -> bool:
-        return node.job.rule not in self.workflow._localrules
+    def jobs_to_run(self) -> list[Node]:
+        return [self.graph.node(*job) for job in self.workflow.jobs_to_run()]
 
     def take_over(self) -> None:
-        """Call after the last rule."""
-        for rule in self.workflow.rules:
-            if rule.shellcmd in {CHEAP, COSTLY}:
-                self.graph.rules.append(declared := copy(rule))
-                resources.complete(rule, self._resubmission, partial(self._is_reused, declared))
-                resources.share_cores(rule, self._local_cores)
-                rule._input, rule.dependencies = InputFiles(), {}
-                if self.workflow.is_main_process:
-                    rule.set_input(self._decider(declared))
-        self.workflow.onstart(self._start)
-        self.workflow.onsuccess(lambda _log: self._finish(succeeded=True))
-        self.workflow.onerror(lambda _log: self._finish(succeeded=False))
+        """Call after the last of our rules."""
+        for rule in self.workflow.new_rules([CHEAP, LARGE, COSTLY]):
+            self.graph.rules[rule.name] = rule
+            self._requests.complete(rule)
+            inputs = partial(self._inputs, rule)
+            rule.complete(self.graph.log_of(rule), is_local=rule.command == CHEAP, inputs=inputs)
 
     def prepare(self) -> None:
         """Input functions call this first: Snakemake has no DAG and no executor while it parses."""
         if self._prepared:
             return
-        options = self.workflow.dag_settings
-        options.rerun_triggers = frozenset()
-        self.graph.forced = {str(name) for name in options.forcerun}
-        on_this_machine = self.is_real_run and self.workflow.local_exec
-        if on_this_machine and self.settings.cluster.require_gpu and not devices.visible_gpus():
-            raise InputError(NO_GPU)
+        workflow, graph = self.workflow, self.graph
+        for option, is_used in workflow.unusual_options().items():
+            if is_used:
+                raise InputError(f"rashisa's rules do not work with {option}. {REFUSED[option]}")
         if self.is_real_run:
+            is_local = workflow.executor == "local"
+            if is_local and self.settings.cluster.require_gpu and not devices.visible_gpus():
+                raise InputError(NO_GPU)
             for folder in [LOCKS, self.settings.cache_dir]:
                 require_locks(folder)
-            if not on_this_machine:
+            if not is_local:
                 slurm_conf.leave_the_surrounding_job()
+            frozen.end_abandoned_runs()
+        graph.users_rules = [
+            rule
+            for rule in workflow.users_rules()
+            if any(Path(output).is_relative_to(self.settings.data_dir) for output in rule.outputs)
+        ]
+        for callback in self.before_planning:
+            callback()
+        workflow.judge_by_keys(lambda *job: graph.change(graph.node(*job)) or "")
+        workflow.add_hooks(self._start, self._finish)
         self._prepared = True
 
-    def _decider(self, rule: Rule) -> Callable[[Wildcards], list[str]]:
-        def inputs(wildcards: Wildcards) -> list[str]:
-            self.prepare()
-            graph = self.graph
-            node = graph.node(rule, dict(wildcards.items()))
-            if node.waits_for:
-                raise InputError("\n".join(node.waits_for))
-            self.requested[node] = None
-            remade = {path for p in node.parents if graph.is_stale(p) for path in p.outputs}
-            if graph.is_stale(node) and not remade:
-                self._force(node)
-            return [path if path in remade else ancient(path) for path in node.job.input_paths]
-
-        return inputs
-
-    def _force(self, node: Node) -> None:
-        if not self.workflow.dag.forcefiles.issuperset(node.outputs):
-            self.workflow.dag.forcefiles.update(node.outputs)
-            # Snakemake itself can only say "Forced execution".
-            if (change := self.graph.change(node)) not in {None, NOT_BUILT} and self.announces:
+    def _inputs(self, rule: Rule, wildcards: Labels) -> list[str]:
+        """Snakemake itself runs whatever follows a job that is forced here."""
+        self.prepare()
+        node = self.graph.node(rule, wildcards)
+        if node.waits_for:
+            raise InputError("\n".join(node.waits_for))
+        is_new, self.requested[node] = node not in self.requested, None
+        change = self.graph.change(node)
+        if is_new and change and not any(map(self.graph.is_stale, node.parents)):
+            self.workflow.force(node.outputs)
+            if change != NOT_BUILT and self.announces:  # Snakemake can only say "Forced execution".
                 logger.info(f"{min(node.outputs)} is out of date ({change})")
+        return node.job.input_paths
 
-    def _is_reused(self, rule: Rule, wildcards: Wildcards) -> bool:
-        """Snakemake asks again just before it submits a job, when the inputs are final."""
-        if rule.shellcmd != COSTLY or (self.workflow.is_main_process and not self.asks_the_hub):
+    def _is_reused(self, node: Node) -> bool:
+        """A run asks again just before it submits a job, when the inputs are final."""
+        job, graph = node.job, self.graph
+        if not job.costly or not self.asks_the_hub or node.waits_for:
             return False
-        values = dict(wildcards.items())
-        if self.workflow.is_main_process:
-            job = (node := self.graph.node(rule, values)).job
-            # `rashisa check` asks only once, so it cannot tell for a job whose inputs will change.
-            if not self.is_real_run and (
-                node.waits_for or any(map(self.graph.is_stale, node.parents))
-            ):
-                return False
-        else:
-            job = frozen.job(str(rule.expand_log(values)[0]))
-        if not all(Path(path).exists() for path in job.input_paths):
+        if not self.is_real_run and any(map(graph.is_stale, node.parents)):
             return False
-        return (job.work_folder(job.key(self.graph.scripts)) / FINISHED).exists()
+        is_ready = all(Path(path).exists() for path in job.input_paths)
+        return is_ready and job.finished_work(job.key(graph.scripts)) is not None
 
-    def _announce_models(self) -> None:
+    def _announce_models(self, running: list[Node]) -> None:
         """Before the first download starts, since the papers' models fill most home folders."""
-        fetches = [node for node in self.requested if node.job.rule == "fetch_model"]
-        if any(not node.job.input_paths and self.graph.is_stale(node) for node in fetches):
+        if fetches := [n for n in running if n.job.rule == "fetch_model" and not n.job.input_paths]:
             from rashisa.app.disk import to_fetch  # slow to import
 
             for line in chain(*to_fetch(self.graph, fetches)):
                 logger.warning(line)
 
-    def _start(self, _log: str) -> None:
-        self._announce_models()
+    def _start(self) -> None:
+        running, on_slurm = self.jobs_to_run(), self.workflow.executor == "slurm"
+        self._announce_models(running)
+        variables = {run.LATENCY: str(self.workflow.latency_seconds)}
+        variables |= {run.SCHEDULED: "1"} if on_slurm else {}
+        variables |= {run.GPUS_REQUIRED: "1"} if self.settings.cluster.require_gpu else {}
         jobs = [node.job for node in self.graph.nodes.values()]
-        options = self.workflow.dag_settings
-        for node in self.requested:
-            is_stale = self.graph.is_stale(node)
-            if is_stale or options.forceall or options.forcetargets:
-                if is_stale:  # or an old .tex would stand beside a new table
-                    for path in (path for output in node.outputs for path in companions(output)):
-                        Path(path).unlink(missing_ok=True)
-                for copied in node.job.rescue_sheets():  # before Snakemake deletes the outputs
-                    logger.warning(f"A sheet was changed in place. It is kept as {copied}.")
-        plan = frozen.freeze(self.settings.model_dump(mode="json"), jobs, self.root)
-        # The node's command line names these files, and fails on one that is half edited.
-        self.workflow.config_settings.configfiles = [plan / frozen.CONFIG]
-        if not self.workflow.local_exec:
-            executor = self.workflow.scheduler._executor
-            executor.snakefile = str(plan / "Snakefile")
-            self._resubmission.watch(executor)
-            slurm_conf.write_srun(plan)
-            os.environ[run.SCHEDULED] = "1"
+        plan = self._held.enter_context(frozen.freezing(jobs, ROOT, variables))
+        if on_slurm:
+            slurm = self.workflow.slurm
+            (plan / frozen.SLURM_NAME).write_text(slurm.name)
+            slurm.run_directly(frozen.command)
+            self._resubmission.watch(slurm)
+        else:
+            self._requests.share(self.workflow.cores, running)
 
     def _finish(self, succeeded: bool) -> None:
-        try:
-            for callback in self.at_end:
-                callback(succeeded)
-        finally:
-            shutil.rmtree(frozen.folder(), ignore_errors=True)
+        with self._held:
+            self.at_end(succeeded)

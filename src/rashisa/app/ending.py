@@ -10,16 +10,15 @@ from rashisa.app.status import StudyStatus, TableStatus, companions, set_aside
 from rashisa.app.targets import Targets
 from rashisa.jobs import failures
 from rashisa.jobs.errors import InputError
-from rashisa.jobs.execute import beside
+from rashisa.jobs.outputs import beside
 
 NOT_BUILT = "Not built yet with the present settings, inputs and code."
 
 
 class Ending:
-    def __init__(self, targets: Targets, page: str, claims: str) -> None:
+    def __init__(self, targets: Targets) -> None:
         self.targets, self.driver, self.graph = targets, targets.driver, targets.graph
-        self.report, self.report_files = page, [page, claims]
-        self.driver.at_end.append(self.finish)
+        self.report, self.report_files = targets.report, [targets.report, targets.claims]
 
     def _is_current(self, path: str) -> bool:
         try:
@@ -37,7 +36,7 @@ class Ending:
             set_aside(Path(status.path))
         # The cause itself could quote licensed text or a respondent's id.
         absent = f"{cause.rule} failed. Its log: {cause.log}" if cause else NOT_BUILT
-        return replace(status, absent=absent, may_be_kept={})
+        return replace(status, absent=absent)
 
     def _write_report(self, failed: list[Node]) -> None:
         from rashisa.app.page import write_report  # slow to import
@@ -52,7 +51,7 @@ class Ending:
         ]
         job = self.targets.node(self.report).job
         Path(job.record).unlink(missing_ok=True)  # so that the next whole run writes it again
-        template, criteria = (Path(str(job.inputs[name])) for name in ("template", "criteria"))
+        template, criteria = Path(str(job.inputs["template"])), self.targets.criteria
         outputs = {name: Path(path) for name, path in job.outputs.items()}
         partial = {name: beside(path) for name, path in outputs.items()}
         write_report(template, criteria, self.graph.settings.run, studies, **partial)

@@ -1,8 +1,7 @@
 """Snakemake's rules seen as jobs with keys: which are stale, and which wait for a file."""
 
 import json
-import shlex
-import sys
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -10,32 +9,34 @@ from typing import Any
 
 from pydantic_core import to_json
 
+from rashisa.app.insides import Labels, Rule
 from rashisa.app.settings import Settings
+from rashisa.app.status import companions
 from rashisa.jobs.errors import InputError
-from rashisa.jobs.job import Job
+from rashisa.jobs.frozen import COMMAND
+from rashisa.jobs.job import NOT_BUILT, Job, paths_in
 
-# -P keeps the working folder off the import path, so that the frozen code comes first.
-CHEAP = (
-    f"{shlex.quote(sys.executable)} -P -m rashisa.jobs.run {{log:q}} {{resources.gpu}} {{threads}}"
-)
-COSTLY = f"{CHEAP} # costly"
-
-# Snakemake ships no types for these.
-Rule = Any
+# A rule's `shell` says which kind of step it is. app/resources.py has what each kind is given.
+CHEAP, LARGE, COSTLY = (f"{COMMAND} # {kind}" for kind in ["cheap", "large", "costly"])
 Wildcards = Any
+"""What Snakemake gives to a rule's functions."""
 
 
 def study_of(rule: Rule) -> str:
     """A rule stands in rules/STUDY.smk, or in a file of rules/STUDY/."""
-    file = Path(rule.snakefile)
-    return file.stem if file.parent.name == "rules" else file.parent.name
+    return rule.file.stem if rule.file.parent.name == "rules" else rule.file.parent.name
+
+
+def in_order(value: Any) -> str:
+    """A param whose order of keys shows in the output, and so must count in the job's key."""
+    return to_json(value).decode()
 
 
 @dataclass(eq=False)
 class Node:
     job: Job
-    study: str
-    wildcards: dict[str, str]
+    rule: Rule
+    wildcards: Labels
     parents: list["Node"]
     waits_for: list[str]
     """A message for each missing input that keeps the job from running."""
@@ -46,12 +47,15 @@ class Node:
     def outputs(self) -> set[str]:
         return set(self.job.outputs.values())
 
+    def resource(self, name: str) -> int:
+        return self.rule.resource(self.wildcards, name)
+
     def ancestry(self) -> Iterator["Node"]:
-        """This job and every job that it depends on, each once."""
-        seen, pending = {self}, [self]
-        while pending:
-            yield (node := pending.pop())
-            pending += [parent for parent in node.parents if parent not in seen]
+        """This job and every job that it depends on, each once, and the nearest first."""
+        nodes, seen = [self], {self}
+        for node in nodes:
+            yield node
+            nodes += [parent for parent in dict.fromkeys(node.parents) if parent not in seen]
             seen.update(node.parents)
 
 
@@ -60,62 +64,77 @@ class Graph:
     settings: Settings
     results: str
     scripts: Path
-    rules: list[Rule] = field(default_factory=list)
+    rules: dict[str, Rule] = field(default_factory=dict)
+    users_rules: list[Rule] = field(default_factory=list)
+    """Those of the user's own rules that write into `data_dir`."""
     missing: dict[str, str] = field(default_factory=dict)
     """Inputs that cannot be had now, each with the message that says how to get it."""
     given: set[str] = field(default_factory=set)
     """Files that a rule could make, but that are right as they stand."""
-    forced: set[str] = field(default_factory=set)
-    """The rules and files that the user forces on the command line."""
     nodes: dict[tuple[str, ...], Node] = field(default_factory=dict)
-    _stale: dict[Node, bool] = field(default_factory=dict)
+    _changes: dict[Node, str | None] = field(default_factory=dict)
     _left_out: list[list[str]] = field(default_factory=list)
     """What `available` passed over, for each job whose inputs are being worked out."""
 
-    def node(self, rule: Rule, wildcards: dict[str, str]) -> Node:
-        values = [wildcards[name] for name in sorted(wildcards)]
-        identity = (rule.name, *filter(None, values))
-        if identity not in self.nodes:
-            self._left_out.append([])
-            try:
-                job = self._job(rule, wildcards, "/".join(identity))
-            finally:
-                left_out = self._left_out.pop()
-            made = {path: self.producer(path) for path in job.input_paths}
-            parents = [node for node in made.values() if node]
-            waits = [message for path in made for message in self.waits_for(path)]
-            self.nodes[identity] = Node(
-                job, study_of(rule), wildcards, parents, list(dict.fromkeys(waits)), left_out
-            )
+    def log_of(self, rule: Rule) -> str:
+        """It is named by the part of the first output's path that holds the wildcards."""
+        wildcards = re.search(r"\{.*\}", rule.outputs[0])
+        name = f"{rule.name}/{wildcards[0]}" if wildcards else rule.name
+        return f"{self.results}/{study_of(rule)}/logs/{name}.log"
+
+    def _identity(self, rule: Rule, wildcards: Labels) -> tuple[str, ...]:
+        return rule.name, *filter(None, (wildcards[name] for name in sorted(wildcards)))
+
+    def _record(self, rule: Rule, wildcards: Labels) -> str:
+        name = "/".join(self._identity(rule, wildcards))
+        return f"{self.results}/{study_of(rule)}/provenance/{name}.json"
+
+    def node(self, rule: Rule, wildcards: Labels) -> Node:
+        if (identity := self._identity(rule, wildcards)) not in self.nodes:
+            self.nodes[identity] = self._new_node(rule, wildcards)
         return self.nodes[identity]
 
-    def _job(self, rule: Rule, wildcards: dict[str, str], name: str) -> Job:
-        study = study_of(rule)
-        inputs = rule.expand_input(wildcards)[0]
-        outputs = rule.expand_output(wildcards)[0]
-        params = rule.expand_params(wildcards, inputs, outputs, job=None)[0]
-        costly = rule.shellcmd == COSTLY
-        return Job(
+    def _new_node(self, rule: Rule, wildcards: Labels) -> Node:
+        self._left_out.append([])
+        try:
+            inputs, outputs, params, log = rule.expand(wildcards)
+        finally:
+            left_out = self._left_out.pop()
+        paths = paths_in(inputs)
+        made = {path: node for path in paths if (node := self.producer(path))}
+        folders = [record for node in made.values() for record in node.job.pinned_folders]
+        pins = (node.job for node in made.values() if node.job.rule == "fetch_model")
+        folders += [pin.record for pin in pins if pin.input_paths]
+        described = (file for output in outputs.values() for file in companions(output))
+        is_costly = rule.command == COSTLY
+        job = Job(
             rule=rule.name,
-            script=f"{study}/{rule.name}.py",
-            settings=json.loads(to_json(dict(params.items()))),
-            inputs={
-                name: str(value) if isinstance(value, str) else [str(path) for path in value]
-                for name, value in inputs.items()
-            },
-            outputs={name: str(path) for name, path in outputs.items()},
-            log=str(rule.expand_log(wildcards)[0]),
-            record=f"{self.results}/{study}/provenance/{name}.json",
-            work_root=str(self.settings.cache_dir / "work" / rule.name) if costly else None,
-            survives_code_changes=costly and study in self.settings.keep_across_code_changes,
+            script=f"{study_of(rule)}/{rule.name}.py",
+            settings=json.loads(to_json(params)),
+            inputs=inputs,
+            outputs=outputs,
+            log=log,
+            record=self._record(rule, wildcards),
+            work_root=str(self.settings.cache_dir / "work" / rule.name) if is_costly else None,
+            labels={p: n.wildcards for p, n in made.items() if p.startswith(self.results)},
+            companions={f: self._record(*found) for f in described if (found := self._maker(f))},
+            pinned_folders=sorted(set(folders)),
         )
+        waits = dict.fromkeys(message for path in paths for message in self.waits_for(path))
+        return Node(job, rule, wildcards, list(made.values()), list(waits), left_out)
+
+    def _maker(self, path: str) -> tuple[Rule, Labels] | None:
+        for rule in self.rules.values():
+            if (wildcards := rule.makes(path)) is not None:
+                return rule, wildcards
+        return None
 
     def producer(self, path: str) -> Node | None:
-        if path not in self.given:
-            for rule in self.rules:
-                if rule.is_producer(path):
-                    return self.node(rule, rule.get_wildcards(path))
-        return None
+        found = None if path in self.given else self._maker(path)
+        return self.node(*found) if found else None
+
+    def is_made_by_user(self, path: str | Path) -> bool:
+        return any(rule.makes(str(path)) is not None for rule in self.users_rules)
 
     def waits_for(self, path: str) -> list[str]:
         if path in self.missing:
@@ -132,23 +151,26 @@ class Graph:
             self._left_out[-1] += [message for path in paths for message in self.waits_for(path)]
         return ready
 
-    def change(self, node: Node) -> str | None:
-        """What changed in the job's own key. Its parents must be current."""
+    def _own_change(self, node: Node) -> str | None:
         for path in node.job.input_paths:
             if not Path(path).exists():
+                if self.is_made_by_user(path):
+                    return NOT_BUILT
                 raise InputError(f"{path} does not exist, and {node.job.rule} needs it.")
         return node.job.change(self.scripts)
 
-    def forget_staleness(self) -> None:
-        """After jobs have run."""
-        self._stale.clear()
-        self.forced.clear()
+    def change(self, node: Node) -> str | None:
+        """Why a job's outputs are not current. None if they are."""
+        if node not in self._changes:
+            earlier = sorted({parent.job.rule for parent in node.parents if self.is_stale(parent)})
+            follows = f"follows {', '.join(earlier[:3])}" if earlier else None
+            is_given = node.outputs <= self.given
+            self._changes[node] = None if is_given else follows or self._own_change(node)
+        return self._changes[node]
 
     def is_stale(self, node: Node) -> bool:
-        if node not in self._stale:
-            self._stale[node] = not node.outputs <= self.given and (
-                not self.forced.isdisjoint({node.job.rule, *node.outputs})
-                or any(self.is_stale(parent) for parent in node.parents)
-                or self.change(node) is not None
-            )
-        return self._stale[node]
+        return self.change(node) is not None
+
+    def forget_staleness(self) -> None:
+        """After jobs have run."""
+        self._changes.clear()

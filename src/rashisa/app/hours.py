@@ -1,13 +1,13 @@
 """Estimates of the GPU hours that jobs will take, on an H200."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Callable
 from functools import cache
 from typing import Any
 
 from rashisa.app.driver import Driver
 from rashisa.app.findings import GIGABYTE, Findings
-from rashisa.app.graph import Node
+from rashisa.app.graph import Node, study_of
 from rashisa.app.plan import input_rows, loaded_bytes, models_among
 from rashisa.app.settings import Settings
 
@@ -95,9 +95,15 @@ DATA_PARALLEL = {"tune_on_misuse", "tune_on_survey"}
 """Their GPUs share the work. Other jobs spread one model, and its GPUs work in turn."""
 
 
+def _nearest_models(nodes: list[Node]) -> list[str]:
+    """A job's own model. For a shard, whose classifier is picked later, it is every candidate."""
+    parents = list(dict.fromkeys(parent for node in nodes for parent in node.parents))
+    return models_among(parents) or (_nearest_models(parents) if parents else [])
+
+
 class Hours:
     def __init__(self, driver: Driver) -> None:
-        self.driver, self.graph, self.settings = driver, driver.graph, driver.settings
+        self.graph, self.settings = driver.graph, driver.settings
         self.unknown: set[str] = set()
         self._bytes_of = cache(self._model_bytes)
 
@@ -107,12 +113,10 @@ class Hours:
         return size or MEASURED_BYTES
 
     def of(self, node: Node) -> float:
-        if not (gpus := self.driver.resource(node, "gpu")):
+        if not (gpus := node.resource("gpu")):
             return 0
         rule, is_trial = node.job.rule, node.wildcards.get("job", "").startswith("trials/")
-        # Until the classifier is picked, a shard counts as the largest candidate's.
-        models = models_among(node.parents) or models_among(list(node.ancestry()))
-        size = max(map(self._bytes_of, models), default=0)
+        size = max(map(self._bytes_of, _nearest_models([node])), default=0)
 
         def rows(assumed: float) -> float:
             assumed = self.settings.misuse.labels.development_items if is_trial else assumed
@@ -129,11 +133,11 @@ class Hours:
 def gpu_hours(driver: Driver, running: list[Node]) -> Findings:
     """By study, for the jobs that would run now and for those that wait for an input."""
     hours = Hours(driver)
-    now: dict[str, float] = Counter()
-    later: dict[str, float] = Counter()
+    now: dict[str, float] = defaultdict(float)
+    later: dict[str, float] = defaultdict(float)
     for node in driver.graph.nodes.values():
         if (node.waits_for or node in running) and (needed := hours.of(node)):
-            for name in [node.study, "total"]:
+            for name in [study_of(node.rule), "total"]:
                 (later if node.waits_for else now)[name] += needed
     studies = sorted(now.keys() | later.keys(), key=lambda name: (name == "total", name))
     lines = [

@@ -1,30 +1,47 @@
-"""`rashisa init`: a working folder with the workflow, its settings and its manual."""
+"""`rashisa init`: a working folder. It holds what is the user's, and the package has the rest."""
 
-import shutil
 from pathlib import Path
 
-from rashisa.jobs.code import PACKAGE
-from rashisa.jobs.digests import visible_files
+from rashisa import ROOT
+from rashisa.app.layers import BASED_ON, CONFIG, packaged_configs
 
-PACKAGED = PACKAGE.with_name("rashisa_workflow")
-"""Where a wheel keeps them. pyproject.toml lists what goes in."""
-PARTS = ["Snakefile", "config", "docs", "envs", "profiles", "resources", "slurm", "workflow"]
-USERS_OWN = ["resources/data", "envs/vllm"]
+SNAKEFILE = """from rashisa import SNAKEFILE
+
+
+include: SNAKEFILE
+
+
+# What `snakemake` builds. Add the outputs of your own rules here, and the rules below.
+rule everything:
+    input:
+        rules.all.input,
+"""
+OWN_CONFIG = """# Your changes to the papers' settings. They hold in every run in this folder.
+# `python -c "import rashisa; print(rashisa.ROOT)"` prints where the package's config/ is.
+"""
+COPIED = ["slurm/config.yaml", "profiles/default/config.yaml", "envs/vllm.yaml"]
+"""These describe a site, and no rule depends on them."""
+
+
+def overlay(name: str) -> str:
+    comment = f"# The package's config/{name}.yaml. Add your changes below."
+    return f"{comment}\n{BASED_ON}: {{{name}: true}}\n"
+
+
+def starting_files() -> dict[str, str]:
+    files = {"Snakefile": SNAKEFILE, CONFIG: OWN_CONFIG}
+    files |= {f"config/{name}.yaml": overlay(name) for name in packaged_configs()}
+    return files | {name: (ROOT / name).read_text("utf-8") for name in COPIED}
 
 
 def init(folder: Path) -> tuple[list[Path], list[Path]]:
     """The files written, and those that were there already and are left as they are."""
-    checkout = PACKAGE.parents[1]
-    root = checkout if (checkout / "Snakefile").exists() else PACKAGED
-    files = [f for part in PARTS for f in visible_files(root / part) or [root / part]]
     written, kept = [], []
-    for name in (file.relative_to(root) for file in files):
-        if "__pycache__" in name.parts or any(map(name.is_relative_to, USERS_OWN)):
-            continue
-        target = folder / name
-        if target.exists() or target.is_symlink():
+    for name, text in starting_files().items():
+        if (target := folder / name).exists() or target.is_symlink():
             kept.append(target)
         else:
             target.parent.mkdir(parents=True, exist_ok=True)
-            written.append(shutil.copyfile(root / name, target))
+            target.write_text(text, "utf-8")
+            written.append(target)
     return written, kept

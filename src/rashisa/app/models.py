@@ -1,10 +1,13 @@
 """The catalogue of models, as rules see it."""
 
+import json
 from pathlib import Path
+from typing import Any
 
 from rashisa.app.driver import Driver
 from rashisa.app.graph import Wildcards
 from rashisa.app.settings import Model
+from rashisa.jobs.job import altered, read_record
 
 
 def _holds_adapter(folder: str | Path) -> bool:
@@ -36,6 +39,17 @@ class Models:
             base = base_of(str(path), None)
         paths = [path, Path(base[0]).expanduser()] if base else [path]
         return [str(each) for each in paths if each.is_dir()]
+
+    def earlier_pin(self, wildcards: Wildcards) -> dict[str, Any]:
+        """The pin as it stands, if the entry still names what it was made from."""
+        model, pin = self[wildcards.model], Path(self.pattern.format(model=wildcards.model))
+        results = self.driver.graph.results
+        record = read_record(f"{results}/data/provenance/fetch_model/{wildcards.model}.json")
+        asked = [record.get("settings", {}).get(name) for name in ["source", "revision"]]
+        if asked != [model.source, model.revision] or not pin.exists():
+            return {}
+        is_own = "outputs" not in record or not altered({"pin": pin}, record)
+        return json.loads(pin.read_bytes()) if is_own else {}
 
     def pinned(self, name: str) -> str:
         """The file that names a model's exact revision. It waits if the hub will not give it."""

@@ -13,11 +13,10 @@ from markdown_it import MarkdownIt
 from markupsafe import Markup
 
 from rashisa.app.status import StudyStatus, TableStatus, companions
-from rashisa.files.documents import read_yaml
 from rashisa.files.settings import Origin
-from rashisa.report.claims import Criteria, judge_study
+from rashisa.report.claims import judge_study
 from rashisa.report.layout import as_it_is, lay_out
-from rashisa.report.papers import Paper
+from rashisa.report.papers import Criteria, Paper
 from rashisa.report.tables import read_result, write_csv
 
 CLAIM_COLUMNS = ["study", "claim", "estimate", "low", "high", "verdict"]
@@ -59,10 +58,7 @@ def _what_ran(results: list[TableStatus]) -> dict[str, Any]:
 
 
 def _study(status: StudyStatus, criteria: Criteria) -> dict[str, Any]:
-    paper, manual = (
-        read_yaml(Path(status.paper), Paper, keep_order=True),
-        Path(status.manual).read_text("utf-8"),
-    )
+    paper, manual = Paper.model_validate_json(status.paper), Path(status.manual).read_text("utf-8")
     order = [*paper.tables, *paper.figures]
     results = [_result(each, paper) for each in status.results if not each.path.endswith(".pdf")]
     results.sort(
@@ -110,10 +106,14 @@ def _duration(seconds: float) -> str:
 
 
 def write_report(
-    template: Path, criteria: Path, run: str, statuses: list[StudyStatus], page: Path, claims: Path
+    template: Path,
+    criteria: Criteria,
+    run: str,
+    statuses: list[StudyStatus],
+    page: Path,
+    claims: Path,
 ) -> None:
-    fixed = read_yaml(criteria, Criteria, keep_order=True)
-    studies = [_study(status, fixed) for status in statuses]
+    studies = [_study(status, criteria) for status in statuses]
     rows = [[claim[name] for name in CLAIM_COLUMNS] for s in studies for claim in s["claims"]]
     write_csv(pl.DataFrame(rows, CLAIM_COLUMNS, orient="row", infer_schema_length=None), claims)
     environment = Environment(

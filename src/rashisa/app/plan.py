@@ -1,25 +1,21 @@
 """Plan a run as Snakemake would, and look at its jobs without running any."""
 
 import os
-from contextlib import redirect_stdout
-from io import StringIO
 from pathlib import Path
 
-from snakemake.cli import args_to_api, parse_args
-
-from rashisa.app.driver import CHECKING, Driver
+from rashisa.app.driver import CHECKING
 from rashisa.app.graph import Graph, Node
+from rashisa.app.insides import dry_run
+from rashisa.app.parts import Parts
 from rashisa.app.settings import Model
 from rashisa.files.batches import count_rows
 from rashisa.jobs.errors import InputError
 
 
-def plan(arguments: list[str]) -> Driver | None:
+def plan(arguments: list[str]) -> Parts | None:
     """`arguments` are Snakemake's. None if planning fails, and then Snakemake has said why."""
     os.environ[CHECKING] = "1"
-    parser, options = parse_args([*arguments, "--dry-run", "--quiet", "all"])
-    with redirect_stdout(StringIO()):
-        return Driver.latest if args_to_api(options, parser) else None
+    return Parts.latest if dry_run(arguments) else None
 
 
 def input_rows(graph: Graph, node: Node) -> int | None:

@@ -1,58 +1,74 @@
-"""Turn what a rule declares into what a site's Slurm is asked for."""
+"""What each kind of rule is given, and what a site's Slurm is asked for."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
-from rashisa.app.graph import Rule, Wildcards
+from rashisa.app.graph import CHEAP, COSTLY, LARGE, Graph, Node
+from rashisa.app.insides import Labels, Rule
 from rashisa.app.resubmission import Resubmission, limit_of
 from rashisa.jobs.errors import InputError
 
-# What it takes to copy finished results out of a work folder.
+# What a rule gets unless it says otherwise. A costly rule must declare the rest itself.
+USUAL = {
+    CHEAP: {"threads": 1, "gpu": 0, "mem_mb": 2000, "runtime": 60},
+    LARGE: {"threads": 1, "gpu": 0, "mem_mb": 4000, "runtime": 60},
+    COSTLY: {"threads": 4},
+}
 TO_COPY = {"gpu": 0, "mem_mb": 2000, "runtime": 30}
+"""What it takes to copy finished results out of a work folder."""
 JOBS_AT_ONCE = 4
 
-
-def share_cores(rule: Rule, cores: Callable[[], int | None]) -> None:
-    """On one machine, jobs side by side beat threads: much of a small job is its start-up."""
-    declared = rule.resources["_cores"]
-
-    def threads(wildcards: Wildcards, attempt: int) -> int:
-        wanted, available = declared.evaluate(wildcards, attempt=attempt).value, cores()
-        return int(min(wanted, max(1, available // JOBS_AT_ONCE)) if available else wanted)
-
-    rule.resources["_cores"] = threads
+Asked = Callable[[], Any]
 
 
-def complete(
-    rule: Rule, resubmission: Resubmission, is_reused: Callable[[Wildcards], bool]
-) -> None:
-    """Add the site's account, partition and GPU type. Finished work does not queue for a GPU."""
-    if undeclared := [name for name in TO_COPY if name not in rule.resources]:
-        raise InputError(f"Rule {rule.name} must declare {' and '.join(undeclared)}.")
-    declared, cluster = {name: rule.resources[name] for name in TO_COPY}, resubmission.cluster
+class Requests:
+    def __init__(
+        self, graph: Graph, resubmission: Resubmission, is_reused: Callable[[Node], bool]
+    ) -> None:
+        self.graph, self.cluster = graph, graph.settings.cluster
+        self._resubmission, self._is_reused = resubmission, is_reused
+        self._cores, self._threaded = 0, dict[Node, set[Node]]()
 
-    def needed(name: str) -> Callable[[Wildcards, int], Any]:
-        def amount(wildcards: Wildcards, attempt: int) -> Any:
-            first = TO_COPY[name]
-            if not is_reused(wildcards):
-                first = declared[name].evaluate(wildcards, attempt=attempt).value
-            log = str(rule.expand_log(dict(wildcards.items()))[0])
-            return min(first * resubmission.factor(log, name), limit_of(cluster, name))
+    def share(self, cores: int, running: list[Node]) -> None:
+        """For a run on one machine, whose cores its jobs must share."""
+        threaded = [node for node in running if node.resource("threads") > 1]
+        self._cores, self._threaded = cores, {node: set(node.ancestry()) for node in threaded}
 
-        return amount
+    def _threads(self, rule: Rule, wildcards: Labels, asked: Asked) -> int:
+        """Jobs side by side beat threads, since much of a small job is its start-up."""
+        node, earlier = self.graph.node(rule, wildcards), self._threaded
+        if node not in earlier or rule.is_overridden("threads"):
+            return int(asked())
+        beside = sum(other not in earlier[node] and node not in earlier[other] for other in earlier)
+        if beside + 1 < JOBS_AT_ONCE:
+            return max(1, self._cores // (beside + 1))
+        return int(min(asked(), max(1, self._cores // JOBS_AT_ONCE)))
 
-    def by_device(gpu: str | None, cpu: str | None) -> Callable[[Wildcards, int], str | None]:
-        return lambda wildcards, attempt: gpu if needed("gpu")(wildcards, attempt) else cpu
+    def _amount(self, rule: Rule, name: str, wildcards: Labels, asked: Asked) -> int:
+        """Finished work does not queue for a GPU, and a job that ran short gets more."""
+        node = self.graph.node(rule, wildcards)
+        first = TO_COPY[name] if self._is_reused(node) else asked()
+        return int(min(first * self._resubmission.factor(node, name), limit_of(self.cluster, name)))
 
-    for name in TO_COPY:
-        rule.resources[name] = needed(name)
-    # Otherwise Slurm may spread a job's GPUs over several nodes.
-    rule.resources["nodes"] = 1
-    for name, gpu, cpu in [
-        ("slurm_account", cluster.account, cluster.account),
-        ("slurm_partition", cluster.gpu_partition, cluster.cpu_partition),
-        ("gpu_model", cluster.gpu_type, None),
-        ("constraint", cluster.gpu_constraint, None),
-    ]:
-        if gpu or cpu:
-            rule.resources[name] = by_device(gpu, cpu)
+    def complete(self, rule: Rule) -> None:
+        usual, cluster = USUAL[rule.command], self.cluster
+        if undeclared := [name for name in TO_COPY if name not in usual and not rule.states(name)]:
+            raise InputError(f"Rule {rule.name} must declare {' and '.join(undeclared)}.")
+        rule.set_resource("threads", partial(self._threads, rule), usual["threads"])
+        for name in TO_COPY:
+            rule.set_resource(name, partial(self._amount, rule, name), usual.get(name))
+
+        def by_device(gpu: str | None, cpu: str | None, wildcards: Labels, _asked: Asked) -> Any:
+            return gpu if rule.resource(wildcards, "gpu") else cpu
+
+        # Without `nodes`, Slurm may spread a job's GPUs over several.
+        rule.set_resource("nodes", lambda _wildcards, asked: asked(), 1)
+        for name, gpu, cpu in [
+            ("slurm_account", cluster.account, cluster.account),
+            ("slurm_partition", cluster.gpu_partition, cluster.cpu_partition),
+            ("gpu_model", cluster.gpu_type, None),
+            ("constraint", cluster.gpu_constraint, None),
+        ]:
+            if (gpu or cpu) and not rule.states(name):
+                rule.set_resource(name, partial(by_device, gpu, cpu))

@@ -5,14 +5,14 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, Field, NonNegativeInt, PositiveInt, model_validator
 
-from rashisa.jobs.settings import Name, Section, Seed, checked, require_among, require_one
+from rashisa.jobs.errors import InputError
+from rashisa.jobs.settings import Catalogue, Name, Section, Seed, Study, checked, require_one
 from rashisa.misuse.settings import Misuse
 from rashisa.negation.settings import Negation
 from rashisa.reading.settings import Reading
 from rashisa.style.settings import Style
 from rashisa.survey.settings import BlankModel, Survey
 
-Study = Literal["misuse", "style", "survey", "reading", "negation"]
 # The Slurm plugin passes these through a shell.
 SlurmName = Annotated[str, Field(pattern=r"^\w[\w.,@+-]*$")]
 Folder = Annotated[Path, AfterValidator(Path.expanduser)]
@@ -59,11 +59,15 @@ class Settings(Section):
     data_dir: Folder
     cache_dir: Folder
     seed: Seed
-    keep_across_code_changes: list[Study]
+    based_on: dict[Name, bool]
+    """The package's overlays that lie under the file which names them."""
+    own: dict[str, Any]
+    """For the user's own rules. Ours do not read it."""
     sources: dict[Name, dict[str, Any]]
     """Laid over the entries of resources/sources.yaml, and checked with them."""
     cluster: Cluster
     models: dict[Name, Model]
+    # A line here is all that registers a study. Its other parts are found by its name.
     misuse: Misuse
     style: Style
     survey: Survey
@@ -72,37 +76,29 @@ class Settings(Section):
 
     @model_validator(mode="after")
     def _studies_pick_from_the_catalogue(self) -> Self:
-        pretrained = [name for name, model in self.models.items() if model.source]
-        causal = [name for name in pretrained if not self.models[name].masked]
-        classifier = self.misuse.classifier
-        for setting, picked, valid in [
-            ("misuse.classifier.candidates", [c.model for c in classifier.candidates], causal),
-            ("misuse.classifier.without_labels", [classifier.without_labels.model], causal),
-            (
-                "negation.bert.model",
-                [self.negation.bert.model],
-                [n for n in pretrained if n not in causal],
-            ),
-            ("negation.importance.models", self.negation.importance.models, causal),
-            ("style.hub_models", self.style.hub_models, causal),
-            ("reading.model", [self.reading.model], causal),
-            ("misuse.tuning.models", self.misuse.tuning.models, causal),
-            ("misuse.models", self.misuse.models, pretrained),
-            ("reading.untuned_models", self.reading.untuned_models, causal),
-            (
-                "survey.model",
-                [self.survey.model],
-                [n for n, m in self.models.items() if not m.masked],
-            ),
-        ]:
-            require_among(picked, valid, "is not a usable entry of models", f"{setting}: ")
-        masked = any(self.models[name].masked for name in self.misuse.models)
-        if masked and "both" not in self.misuse.contexts:
-            raise ValueError("misuse.contexts must hold 'both' for a masked model")
-        if self.models[self.survey.model].blank and self.survey.training.lora:
-            raise ValueError("survey.training.lora must be null for a blank model")
+        models = self.models.items()
+        catalogue = Catalogue(
+            causal=[name for name, model in models if model.source and not model.masked],
+            masked=[name for name, model in models if model.source and model.masked],
+            blank=[name for name, model in models if model.blank],
+        )
+        for study in STUDIES:
+            getattr(self, study).check_models(catalogue)
         return self
 
 
+STUDIES = tuple(
+    name
+    for name, field in Settings.model_fields.items()
+    if field.annotation in Study.__subclasses__()
+)
+
+
 def check(config: dict[str, Any]) -> Settings:
+    if "keep_across_code_changes" in config:
+        raise InputError(
+            "The setting keep_across_code_changes is gone, since an upgrade now keeps costly "
+            "results by itself. In a folder that `rashisa init` 0.1.0 made, run "
+            "`rashisa init --upgrade .`. Anywhere else, remove that line."
+        )
     return checked(Settings, config, "The config is not valid")

@@ -14,6 +14,7 @@ from pathlib import Path
 from rashisa.app.disk import hub_cache, to_fetch
 from rashisa.app.driver import Driver
 from rashisa.app.findings import GIGABYTE, Findings, show
+from rashisa.app.graph import CHEAP
 from rashisa.app.plan import loaded_bytes, models_among
 from rashisa.app.settings import Cluster
 from rashisa.app.slurm_conf import leave_the_surrounding_job
@@ -150,8 +151,8 @@ def _limits(driver: Driver) -> Findings:
     """Whether Slurm would take each kind of job. `--test-only` queues nothing."""
     cluster, problems = driver.settings.cluster, []
     rules: dict[Request, str] = {}
-    for node in filter(driver.is_submitted, driver.graph.nodes.values()):
-        gpus, *rest = (driver.resource(node, n) for n in ["gpu", "mem_mb", "runtime", "_cores"])
+    for node in (n for n in driver.graph.nodes.values() if n.rule.command != CHEAP):
+        gpus, *rest = map(node.resource, ["gpu", "mem_mb", "runtime", "threads"])
         partition = cluster.gpu_partition if gpus else cluster.cpu_partition
         rules.setdefault(Request(partition, gpus, *rest), node.job.rule)
     for request, rule in rules.items():

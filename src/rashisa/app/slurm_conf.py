@@ -5,10 +5,11 @@ resources of the one around it. They remove these too.
 """
 
 import os
+import uuid
 from pathlib import Path
 
 LOCATORS = ["SLURM_CONF", "SLURM_CONF_SERVER"]
-SAVED = "RASHISA_"
+SAVED, COMMANDS = "RASHISA_", Path(".snakemake/rashisa/bin")
 SRUN = "\n".join(
     [
         "#!/bin/sh",
@@ -26,15 +27,18 @@ def leave_the_surrounding_job() -> None:
             del os.environ[name]
 
 
-def write_srun(plan: Path) -> None:
-    """A command in srun's place, which puts the variables back and then calls the real one."""
-    (script := plan / "bin/srun").parent.mkdir()
-    script.write_text(SRUN)
-    script.chmod(0o755)
+def save_for_srun() -> None:
+    """For a user's own rule, whose job starts Snakemake on the node, and that then calls srun.
 
-
-def save_for_srun(plan: Path) -> None:
-    """On the node, since a site without slurm.conf files sets other values there."""
-    if saved := {SAVED + name: os.environ[name] for name in LOCATORS if name in os.environ}:
+    A command in srun's place puts the variables back. They are read here, since a site without
+    slurm.conf files sets other values on each node.
+    """
+    saved = {SAVED + name: os.environ[name] for name in LOCATORS if name in os.environ}
+    if saved and "SLURM_JOB_ID" in os.environ:
+        COMMANDS.mkdir(parents=True, exist_ok=True)
+        (own := COMMANDS / uuid.uuid4().hex).write_text(SRUN)
+        own.chmod(0o755)
+        own.replace(COMMANDS / "srun")  # Other jobs may be running it.
         path = os.environ["PATH"]
-        os.environ |= saved | {f"{SAVED}PATH": path, "PATH": f"{plan}/bin{os.pathsep}{path}"}
+        first = f"{COMMANDS.absolute()}{os.pathsep}"
+        os.environ |= saved | {f"{SAVED}PATH": path, "PATH": first + path}

@@ -1,8 +1,9 @@
 """What is known of a study and its results before anything runs."""
 
-import json
 from dataclasses import dataclass
 from pathlib import Path
+
+from rashisa.jobs.outputs import OUTDATED
 
 # What stands beside a result, by the result's folder and suffix.
 COMPANIONS = {
@@ -19,7 +20,7 @@ def companions(result: str) -> list[str]:
 def set_aside(result: Path) -> None:
     """Where it lies, an old table or figure would pass as this run's."""
     for file in result.parent.glob(f"{result.stem}.*"):
-        (folder := file.parents[1] / "outdated").mkdir(exist_ok=True)
+        (folder := file.parents[1] / OUTDATED).mkdir(exist_ok=True)
         file.replace(folder / file.name)
 
 
@@ -28,21 +29,12 @@ class TableStatus:
     path: str
     waits_for: list[str]
     goes_without: list[str]
-    may_be_kept: dict[str, str]
-    """For each costly job behind it that survives code changes: its record, and today's code."""
     absent: str | None = None
     """Why a result that does not wait is not current, after a run that ended without it."""
 
     @property
     def is_current(self) -> bool:
         return not self.waits_for and not self.absent
-
-    def from_earlier_code(self) -> list[str]:
-        """Ask once the jobs have run, since one may have taken its result from a work folder."""
-        records = {path: json.loads(Path(path).read_bytes()) for path in self.may_be_kept}
-        return sorted(
-            {r["rule"] for path, r in records.items() if r["code"] != self.may_be_kept[path]}
-        )
 
 
 @dataclass(frozen=True)
@@ -52,6 +44,7 @@ class StudyStatus:
     differences: list[str]
     """From the paper's data, models and sizes."""
     paper: str
+    """Its file under resources/papers, as JSON."""
     manual: str
     verdicts: str | None
     """None while the claims are not judged on current results."""

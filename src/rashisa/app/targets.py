@@ -1,23 +1,22 @@
 """What `all` and each study's target build, and what they say about the rest."""
 
 from collections.abc import Callable, Iterable
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
-from typing import get_args
 
 from snakemake.logging import logger
 
+from rashisa import ROOT
 from rashisa.app.differences import differences
-from rashisa.app.graph import Node, Wildcards
-from rashisa.app.settings import Study
+from rashisa.app.graph import Node, Wildcards, in_order
+from rashisa.app.settings import STUDIES
 from rashisa.app.sources import Sources
 from rashisa.app.status import StudyStatus, TableStatus, companions, set_aside
 from rashisa.files.documents import read_yaml
-from rashisa.report.papers import Paper
+from rashisa.jobs.job import is_sheet, read_record
+from rashisa.jobs.outputs import DELIVERED
+from rashisa.report.papers import Criteria, Paper
 from rashisa.report.provenance import Lineage
-
-STUDIES: tuple[str, ...] = get_args(Study)
-DELIVERED = ["tables", "figures", "tasks", "lists"]
 
 
 def figures(study_folder: str, *names: str) -> dict[str, str]:
@@ -33,17 +32,26 @@ class Targets:
     def __init__(self, sources: Sources) -> None:
         self.sources, self.driver, self.graph = sources, sources.driver, sources.graph
         self.statuses, self.paper = cache(self._statuses), cache(self._paper)
-        self._asked_for: list[str] = []
+        self.report, self.claims = (
+            f"{self.graph.results}/{n}" for n in ["report.html", "claims.csv"]
+        )
         self.announced: dict[str, None] = {}
+        self.evidence: dict[str, dict[str, list[str]]] = {}
+        """For each study, the files of each table that its claims.py reads."""
+        self._asked_for: dict[str, None] = {}
 
     def deliver(self, paths: Iterable[str]) -> None:
         """Add outputs of a rule with wildcards. Those of other rules are found by their folder."""
-        self._asked_for += map(str, paths)
+        self._asked_for |= dict.fromkeys(map(str, paths))
 
-    def retire(self, sheets: Iterable[str], filled: bool) -> None:
-        """People's work is paid for, so a sheet that they have filled is never drawn again."""
-        if filled:
-            self.graph.given.update(map(str, sheets))
+    def retire(self, sheets: Iterable[str], source: str, *tables: str) -> None:
+        """People's work is paid for, so no sheet is drawn again once one of `tables` is filled."""
+
+        def if_filled() -> None:
+            if any(self.sources.has_table(source, table) for table in tables):
+                self.graph.given.update(map(str, sheets))
+
+        self.driver.before_planning.append(if_filled)
 
     def node(self, path: str) -> Node:
         node = self.graph.producer(path)
@@ -52,25 +60,14 @@ class Targets:
 
     def _status(self, path: str) -> TableStatus:
         table = self.node(path)
-        nodes = list(table.ancestry())
-        kept = (node.job for node in nodes if node.job.survives_code_changes)
-        return TableStatus(
-            path=path,
-            waits_for=table.waits_for,
-            goes_without=sorted({message for node in nodes for message in node.goes_without}),
-            may_be_kept={
-                job.record: job.code_digest(self.graph.scripts)
-                for job in kept
-                if not table.waits_for
-            },
-        )
+        lacking = {message for node in table.ancestry() for message in node.goes_without}
+        return TableStatus(path, table.waits_for, sorted(lacking))
 
     def _statuses(self, study: str) -> list[TableStatus]:
         folders = tuple(f"{self.graph.results}/{study}/{kind}/" for kind in DELIVERED)
-        fixed = [
-            str(o) for rule in self.graph.rules if not rule.has_wildcards() for o in rule.output
-        ]
-        paths = [path for path in fixed + self._asked_for if path.startswith(folders)]
+        rules = self.graph.rules.values()
+        fixed = [output for rule in rules if not rule.has_wildcards for output in rule.outputs]
+        paths = [path for path in [*fixed, *self._asked_for] if path.startswith(folders)]
         statuses = [self._status(path) for path in paths if path not in self.graph.given]
         for status in statuses if self.driver.workflow.is_main_process else []:
             if self.driver.announces:
@@ -88,9 +85,19 @@ class Targets:
         return statuses
 
     def _set_aside_unasked(self, study: str, asked: list[str]) -> None:
-        for name in self.paper(study).tables:
-            if (table := f"{self.graph.results}/{study}/tables/{name}.csv") not in asked:
-                set_aside(Path(table))
+        """Only what our jobs wrote. The user's own rules may write into the same folders."""
+        folder = Path(self.graph.results, study)
+        records = (file for file in folder.glob("provenance/**/*.json") if file.is_file())
+        written = {path for record in records for path in read_record(record).get("wrote", [])}
+        written |= {f"{folder}/tables/{name}.csv" for name in self.paper(study).tables}
+        for result in map(Path, written - set(asked)):
+            # The records of a run's folder that was copied still name the original's files.
+            if result.parent in {folder / kind for kind in DELIVERED} and not is_sheet(result):
+                set_aside(result)
+
+    def evidence_for(self, wildcards: Wildcards) -> dict[str, list[str]]:
+        tables = self.evidence.get(wildcards.study, {}).items()
+        return {name: self.graph.available(paths, needed=False) for name, paths in tables}
 
     def verdicts(self, study: str) -> str:
         return f"{self.graph.results}/{study}/verdicts.json"
@@ -106,21 +113,24 @@ class Targets:
 
         return buildable
 
-    def paper_file(self, study: str) -> str:
-        return str(self.driver.root / f"resources/papers/{study}.yaml")
+    @cached_property
+    def criteria(self) -> Criteria:
+        return read_yaml(self.driver.resource("claims.yaml"), Criteria, keep_order=True)
 
     def manual_file(self, study: str) -> str:
-        return str(self.driver.root / f"docs/{study}.md")
+        return str(ROOT / f"docs/{study}.md")
 
     def _paper(self, study: str) -> Paper:
-        return read_yaml(Path(self.paper_file(study)), Paper, keep_order=True)
+        return read_yaml(self.driver.resource(f"papers/{study}.yaml"), Paper, keep_order=True)
 
     def lineage(self, result: str) -> Lineage:
-        jobs = [node.job for node in self.node(result).ancestry()]
+        nodes = list(self.node(result).ancestry())
+        jobs = [node.job for node in nodes]
+        pins = {n.wildcards["model"]: min(n.outputs) for n in nodes if n.job.rule == "fetch_model"}
         used = {self.sources.used.get(path) for job in jobs for path in job.input_paths}
         return Lineage(
             records=sorted(job.record for job in jobs),
-            pins=sorted(job.outputs["pin"] for job in jobs if job.rule == "fetch_model"),
+            pins=dict(sorted(pins.items())),
             sources={name: self.sources.terms(name) for name in sorted(filter(None, used))},
         )
 
@@ -130,7 +140,7 @@ class Targets:
                 name=study,
                 results=self.statuses(study),
                 differences=differences(self.graph.settings, study, self.paper(study)),
-                paper=self.paper_file(study),
+                paper=in_order(self.paper(study)),
                 manual=self.manual_file(study),
                 verdicts=self.verdicts(study),
             )

@@ -12,6 +12,7 @@ from rashisa.files.batches import in_frames
 from rashisa.files.rows import UNREADABLE, Rows, readings
 from rashisa.jobs.errors import InputError
 
+TABLES = (".csv", ".csv.gz", ".tsv", ".tsv.gz", ".xlsx")
 ROW = "row"
 """The added column that holds each row's number in its file, for messages."""
 HEADER_WITHIN_ROWS = 20

@@ -1,4 +1,9 @@
-"""The digest of the code that computes a job's numbers."""
+"""What stands for the code in a job's key.
+
+A step that has a version is known by that version, and by those of its files that differ from the
+released ones. So an upgrade re-runs it only if its version was raised, and a user's edit always
+does. Any other step is known by all its files, but for the released ones of lm/.
+"""
 
 import ast
 import json
@@ -7,12 +12,15 @@ import subprocess
 from functools import cache
 from importlib.metadata import distribution
 from pathlib import Path
+from typing import Any
 
 from rashisa.jobs import digests
 from rashisa.jobs.errors import InputError
 
 PACKAGE = Path(__file__).parents[1]
 PLUMBING = ("jobs", "files")
+VERSIONS, RELEASED = "versions.yaml", "released.json"
+"""They lie beside the folder of scripts."""
 VERSION = "RASHISA_VERSION"
 """The variable that tells a job the `version` from which it was planned."""
 
@@ -28,15 +36,29 @@ def version() -> str:
     return f"{installed.version}+{commit}" if commit else installed.version
 
 
-class _WithoutDocstrings(ast.NodeTransformer):
-    def visit_Expr(self, node: ast.Expr) -> ast.Expr | None:
-        is_text = isinstance(node.value, ast.Constant) and isinstance(node.value.value, str)
-        return None if is_text else node
+def _is_docstring(node: ast.AST) -> bool:
+    return isinstance(node, ast.Expr) and isinstance(getattr(node.value, "value", None), str)
+
+
+def _structure(node: Any) -> Any:
+    """A syntax tree as lists that are the same on every Python, as ast.unparse's text is not.
+
+    Newer versions add fields that are empty in our code, and empty texts inside f-strings.
+    """
+    if isinstance(node, list):
+        return [_structure(each) for each in node if not _is_docstring(each)]
+    if not isinstance(node, ast.AST):
+        return ascii(node)
+    fields = dict(ast.iter_fields(node))
+    if isinstance(node, ast.JoinedStr):
+        fields["values"] = [part for part in node.values if getattr(part, "value", None) != ""]
+    present = {name: value for name, value in fields.items() if value is not None and value != []}
+    return [type(node).__name__, {name: _structure(value) for name, value in present.items()}]
 
 
 @cache
 def _parse(path: Path) -> tuple[str, list[Path]]:
-    """A module's code without comments, docstrings or layout, and our modules that it imports."""
+    """A file's digest without comments, docstrings or layout, and our modules that it imports."""
     try:
         tree = ast.parse(path.read_bytes(), path)
     except SyntaxError as error:
@@ -51,7 +73,7 @@ def _parse(path: Path) -> tuple[str, list[Path]]:
             module = node.module.split(".")
             names += [module, *([*module, alias.name] for alias in node.names)]
     imported = [file for n in names if n[0] == PACKAGE.name and (file := _file_of(n)).exists()]
-    return ast.unparse(_WithoutDocstrings().visit(tree)), imported
+    return digests.of_value(_structure(tree))[:16], imported
 
 
 def _is_plumbing(module: Path) -> bool:
@@ -74,9 +96,27 @@ def modules_of(script: Path, costly: bool, loaded: tuple[str, ...] = ()) -> set[
     return found
 
 
+def files_of(scripts: Path, script: str, costly: bool, loaded: tuple[str, ...]) -> dict[str, str]:
+    """The digest of each file of a step. `loaded` names the modules that it imports by name."""
+    modules = modules_of(scripts / script, costly, loaded)
+    found = {str(path.relative_to(PACKAGE)): _parse(path)[0] for path in modules}
+    return found | {f"{scripts.name}/{script}": _parse(scripts / script)[0]}
+
+
 @cache
-def digest(script: Path, costly: bool, loaded: tuple[str, ...] = ()) -> str:
-    """`loaded` names the modules that the script imports only while it runs."""
-    modules = modules_of(script, costly, loaded)
-    code = {str(path.relative_to(PACKAGE)): _parse(path)[0] for path in modules}
-    return digests.of_value([_parse(script)[0], code])
+def _release(folder: Path) -> tuple[dict[str, int], dict[str, str]]:
+    return digests.yaml_content(folder / VERSIONS), json.loads((folder / RELEASED).read_bytes())
+
+
+@cache
+def digest(scripts: Path, script: str, costly: bool, loaded: tuple[str, ...] = ()) -> str:
+    versions, released = _release(scripts.parent)
+    step_version = versions.get(Path(script).stem)
+    counted = {
+        name: own
+        for name, own in files_of(scripts, script, costly, loaded).items()
+        if own != released.get(name) or not (step_version or name.startswith("lm/"))
+    }
+    if step_version and not counted:
+        return f"v{step_version}"
+    return digests.of_value([step_version, counted])

@@ -3,6 +3,7 @@
 import hashlib
 import json
 import time
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -20,20 +21,29 @@ def of_value(value: Any) -> str:
     return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()
 
 
-def of_bytes(path: Path) -> str:
-    """A file's SHA-256. A large file is read again only after it was written, moved or touched."""
+def remembered_digest(path: Path, digest_of: Callable[[Path], str], from_bytes: int) -> str:
+    """A large file is read again only after it was written, moved or touched."""
     stat = path.stat()
     # Unlike mtime, ctime cannot be set back by rsync or unzip.
     state = [str(path.resolve()), stat.st_ino, stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns]
-    note = REMEMBERED / of_value(state)
+    note = REMEMBERED / of_value([digest_of.__name__, *state])
     if note.exists() and len(remembered := note.read_text()) == 64:  # a full disk can cut it
         return remembered
-    with path.open("rb") as file:
-        digest = hashlib.file_digest(file, "sha256").hexdigest()
-    if stat.st_size >= REMEMBER_FROM_BYTES and time.time() - stat.st_ctime > SETTLED_SECONDS:
+    digest = digest_of(path)
+    if stat.st_size >= from_bytes and time.time() - stat.st_ctime > SETTLED_SECONDS:
         REMEMBERED.mkdir(parents=True, exist_ok=True)
         note.write_text(digest)
     return digest
+
+
+def _sha256(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def of_bytes(path: Path) -> str:
+    """A file's SHA-256."""
+    return remembered_digest(path, _sha256, REMEMBER_FROM_BYTES)
 
 
 def yaml_content(path: Path, sort_keys: bool = True) -> Any:

@@ -5,11 +5,10 @@ import json
 import os
 import resource
 import runpy
-import shutil
 import sys
 import time
 from collections.abc import Callable
-from contextlib import AbstractContextManager, suppress
+from contextlib import AbstractContextManager
 from dataclasses import asdict
 from datetime import UTC, datetime
 from importlib.metadata import version
@@ -18,13 +17,16 @@ from typing import Any
 
 from pydantic import validate_call
 
-from rashisa.jobs import code, digests
+from rashisa.jobs import code, digests, frozen
 from rashisa.jobs.errors import InputError
-from rashisa.jobs.job import FINISHED, Job, Key
+from rashisa.jobs.job import FINISHED, RECORD_FORMAT, Job, Key, output_digest, read_record
 from rashisa.jobs.locks import locked
+from rashisa.jobs.outputs import beside, copy_out, publish, remove
+from rashisa.jobs.permissions import follow_umask
 from rashisa.jobs.progress import logger
 
-RECORD_FORMAT = 1
+USERS = "users"
+"""In a work folder: a note for each record that rests on it, so that `rashisa clean` spares it."""
 MAXRSS_PER_MB = 2**20 if sys.platform == "darwin" else 2**10
 LOCKS = Path(".snakemake/rashisa/locks")
 # Import name to distribution, for the libraries whose version can move a number.
@@ -40,29 +42,20 @@ Device = Callable[[], AbstractContextManager[str]]
 """Holds the job's device while it computes, and gives its name."""
 
 
-def _remove(path: Path) -> None:
-    if path.is_dir():
-        shutil.rmtree(path)
-    path.unlink(missing_ok=True)
-
-
-def beside(path: str | Path) -> Path:
-    """Where a file is written before it takes its name."""
-    return Path(path).with_name(f".partial-{Path(path).name}")
-
-
-def _share(source: str, target: str) -> None:
-    """Weights are large and nobody edits them, so on one file system they are stored once."""
-    if source.endswith(".safetensors"):
-        with suppress(OSError):
-            return Path(target).hardlink_to(source)
-    shutil.copyfile(source, target)
-
-
 def _write_record(path: Path, record: dict[str, Any]) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     beside(path).write_text(json.dumps(record, indent=2, sort_keys=True))
     beside(path).replace(path)
+
+
+def _changed_model(job: Job) -> str | None:
+    """A model's folder that is no longer what its pin says."""
+    for record in map(read_record, job.pinned_folders):
+        folders = zip(record["files"]["folder"], record["inputs"]["folder"], strict=True)
+        for folder, (_, digest) in folders:
+            if digests.of_path(Path(folder)) != digest:
+                return str(folder)
+    return None
 
 
 def _compute(
@@ -70,24 +63,30 @@ def _compute(
 ) -> dict[str, Any]:
     """Call the script's `main` with the rule's inputs, outputs and params. Returns the record."""
     for path in outputs.values():
-        _remove(path)
+        remove(path)
         path.parent.mkdir(parents=True, exist_ok=True)
+    if folder := _changed_model(job):
+        raise InputError(f"{folder} changed after this run began. Run the same command again.")
     with device() as device_name:
         logger.info("Running %s on %s", job.script, device_name)
         started = time.monotonic()
         main = runpy.run_path(str(scripts / job.script))["main"]
-        extra = {"work": work} if "work" in inspect.signature(main).parameters else {}
-        validate_call(main)(**job.inputs, **outputs, **job.settings, **extra)
-    if job.key(scripts) != key:
-        if work:
-            _remove(work)
+        offered, asked = {"work": work, "labels": job.labels}, inspect.signature(main).parameters
+        given = job.inputs | outputs | job.settings
+        validate_call(main)(**{name: v for name, v in offered.items() if name in asked} | given)
+    if job.key(scripts) != key or _changed_model(job):
+        for path in filter(None, [work, *outputs.values()]):
+            remove(path)
         raise InputError(f"An input changed while {job.rule} ran. Run the same command again.")
+    for path in outputs.values():
+        follow_umask(path)
     return asdict(key) | {
         "format": RECORD_FORMAT,
         "rule": job.rule,
         "key": key.name,
         "version": os.environ.get(code.VERSION),
         "files": job.inputs,
+        "outputs": {name: output_digest(path) for name, path in outputs.items()},
         "device": device_name,
         "seconds": round(time.monotonic() - started, 1),
         "peak_mb": resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // MAXRSS_PER_MB,
@@ -96,53 +95,49 @@ def _compute(
     }
 
 
+def _note_the_user(folder: Path, record: str) -> None:
+    """By a relative path, which stays true when a project moves together with its cache."""
+    path = os.path.relpath(Path(record).resolve(), folder.resolve())
+    (folder / USERS).mkdir(exist_ok=True)
+    if not (note := folder / USERS / digests.of_value(path)[:16]).exists():
+        note.write_text(path)
+
+
 def _compute_or_reuse(
     job: Job, key: Key, scripts: Path, outputs: dict[str, Path], device: Device
 ) -> dict[str, Any]:
     """A costly job computes in its work folder, which outlives the outputs and a kill."""
-    folder = job.work_folder(key)
-    kept = {name: folder / "outputs" / (name + path.suffix) for name, path in outputs.items()}
+    folder, kept = job.work_folder(key), job.kept_outputs(key)
     with locked(folder / "lock"):
-        if (folder / FINISHED).exists():
+        _note_the_user(folder, job.record)
+        if record := job.finished_work(key):
             logger.info("Reusing the finished work in %s", folder)
         else:
-            work = folder / "work"
-            work.mkdir(exist_ok=True)
-            _write_record(folder / FINISHED, _compute(job, key, scripts, kept, work, device))
-            _remove(work)
+            (folder / FINISHED).unlink(missing_ok=True)
+            (work := folder / "work").mkdir(exist_ok=True)
+            record = _compute(job, key, scripts, kept, work, device)
+            _write_record(folder / FINISHED, record)
+            remove(work)
         for name, path in outputs.items():
-            _remove(path)
-            if kept[name].is_dir():
-                shutil.copytree(kept[name], path, copy_function=_share)
-            else:
-                shutil.copyfile(kept[name], path)
-        record: dict[str, Any] = json.loads((folder / FINISHED).read_bytes())
+            copy_out(kept[name], path)
     return record
 
 
 def execute(job: Job, scripts: Path, device: Device) -> None:
-    # A job can outlive a Snakemake that was killed, and still be writing when the next one starts.
+    """Until it succeeds, earlier outputs stay with their record, which shows them to be old."""
+    # A job can outlive a Snakemake that was killed, and still be ending when the next one starts.
     with locked(LOCKS / digests.of_value(job.record)):
-        _execute(job, scripts, device)
-
-
-def _execute(job: Job, scripts: Path, device: Device) -> None:
-    # With no record the outputs are not current, whatever happens from here on.
-    Path(job.record).unlink(missing_ok=True)
-    key = job.key(scripts)
-    partial = {name: beside(path) for name, path in job.outputs.items()}
-    try:
-        if job.costly:
-            record = _compute_or_reuse(job, key, scripts, partial, device)
-        else:
-            record = _compute(job, key, scripts, partial, None, device)
-        for name, path in job.outputs.items():
-            _remove(Path(path))
-            partial[name].replace(path)
-    finally:
-        for leftover in partial.values():
-            _remove(leftover)
-    if job.sheets:
-        record["sheets"] = {sheet.name: digests.of_bytes(sheet) for sheet in job.sheets}
-    _write_record(Path(job.record), record)
+        key, partial = job.key(scripts), {name: beside(path) for name, path in job.outputs.items()}
+        try:
+            if job.costly:
+                record = _compute_or_reuse(job, key, scripts, partial, device)
+            else:
+                record = _compute(job, key, scripts, partial, None, device)
+            if frozen.has_ended():
+                raise InputError("The run that started this job has ended, and another has begun.")
+            publish(job, partial)
+        finally:
+            for leftover in partial.values():
+                remove(leftover)
+        _write_record(Path(job.record), record | {"wrote": list(job.outputs.values())})
     logger.info("Wrote %s", ", ".join(job.outputs.values()))

@@ -1,44 +1,86 @@
-"""A copy of the plan and the code, which later edits cannot reach while jobs wait."""
+"""A run's copy of its jobs and its code, which later edits cannot reach while jobs wait.
+
+The copy lasts as long as its run. A job whose copy is gone does not start, and writes nothing.
+"""
 
 import json
 import os
+import shlex
 import shutil
+import subprocess
+import sys
 import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import asdict
 from pathlib import Path
-from typing import Any
+
+from filelock import Timeout
 
 from rashisa.jobs import code
-from rashisa.jobs.errors import InputError
 from rashisa.jobs.job import Job
+from rashisa.jobs.locks import locked
 
 VARIABLE = "RASHISA_PLAN"
 PLANS = Path(".snakemake/rashisa/plans")
-CONFIG, JOBS, SCRIPTS = "config.json", "jobs.json", "workflow/scripts"
-PARSED_ON_THE_NODE = ["Snakefile", "resources/sources.yaml"]
+JOBS, SCRIPTS, LAUNCHER = "jobs.json", "workflow/scripts", "run.sh"
+ALIVE, SLURM_NAME = "alive.lock", "slurm-name"
+COMMAND = f'sh "${VARIABLE}/{LAUNCHER}" {{log:q}} {{resources.gpu}} {{threads}}'
+"""As a rule's `shell`."""
 
 
-def freeze(config: dict[str, Any], jobs: list[Job], root: Path) -> Path:
-    """Write the copy, and hand it to every process that this one starts, sbatch included."""
+def _launcher(plan: Path, variables: dict[str, str]) -> str:
+    """-P keeps the working folder off the import path, so that the frozen code comes first."""
+    exported = variables | {VARIABLE: str(plan), code.VERSION: code.version()}
+    lines = [f"export {name}={shlex.quote(value)}" for name, value in exported.items()]
+    lines.append(f'export PYTHONPATH="${VARIABLE}${{PYTHONPATH:+:$PYTHONPATH}}"')
+    lines.append(f"cd {shlex.quote(str(Path.cwd()))} || exit")
+    return "\n".join([*lines, f'exec {shlex.quote(sys.executable)} -P -m rashisa.jobs.run "$@"\n'])
+
+
+@contextmanager
+def freezing(jobs: list[Job], root: Path, variables: dict[str, str]) -> Iterator[Path]:
+    """Write the copy, and remove it when the run ends. Its jobs get `variables`."""
     PLANS.mkdir(parents=True, exist_ok=True)
     plan = Path(tempfile.mkdtemp(dir=PLANS)).resolve()
-    (plan / CONFIG).write_text(json.dumps(config))
-    (plan / JOBS).write_text(json.dumps({job.log: asdict(job) for job in jobs}))
-    shutil.copytree(root / "workflow", plan / "workflow")
-    for file in PARSED_ON_THE_NODE:
-        (plan / file).parent.mkdir(exist_ok=True)
-        shutil.copy(root / file, plan / file)
-    shutil.copytree(code.PACKAGE, plan / code.PACKAGE.name)
-    os.environ[VARIABLE], os.environ[code.VERSION] = str(plan), code.version()
-    earlier = os.environ.get("PYTHONPATH")
-    os.environ["PYTHONPATH"] = f"{plan}{os.pathsep}{earlier}" if earlier else str(plan)
-    return plan
+    try:
+        with locked(plan / ALIVE):
+            (plan / JOBS).write_text(json.dumps({job.log: asdict(job) for job in jobs}))
+            shutil.copytree(root / "workflow", plan / "workflow")
+            shutil.copytree(code.PACKAGE, plan / code.PACKAGE.name)
+            (plan / LAUNCHER).write_text(_launcher(plan, variables))
+            os.environ[VARIABLE] = str(plan)
+            yield plan
+    finally:
+        shutil.rmtree(plan, ignore_errors=True)
+
+
+def end_abandoned_runs() -> None:
+    """Cancel the jobs of each run in this folder whose Snakemake was killed."""
+    for plan in PLANS.glob("*/"):
+        with suppress(Timeout):
+            with locked(plan / ALIVE, timeout=0):
+                (plan / JOBS).unlink(missing_ok=True)
+                if (plan / SLURM_NAME).exists() and shutil.which("scancel"):
+                    subprocess.run(["scancel", f"--name={(plan / SLURM_NAME).read_text()}"])
+            shutil.rmtree(plan, ignore_errors=True)
 
 
 def folder() -> Path:
-    if VARIABLE not in os.environ:
-        raise InputError("Jobs are started by snakemake, and not with --no-hooks.")
     return Path(os.environ[VARIABLE])
+
+
+def command(log: str, gpus: int, threads: int) -> str:
+    """COMMAND for a compute node."""
+    return shlex.join(["exec", "sh", str(folder() / LAUNCHER), log, str(gpus), str(threads)])
+
+
+def has_ended() -> bool:
+    try:
+        (folder() / JOBS).stat()
+    except OSError as error:  # A network file system can fail for a moment in other ways.
+        return isinstance(error, FileNotFoundError)
+    return False
 
 
 def job(log: str) -> Job:

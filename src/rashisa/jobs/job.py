@@ -1,20 +1,68 @@
 """One job, its key, and the record that says with which key its outputs were made."""
 
+import hashlib
 import json
-import shutil
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from rashisa.jobs import code, digests
 
+RECORD_FORMAT = 2
 NOT_BUILT = "not built"
+OLDER_RECORD = "made by rashisa 0.1.0, so it is computed once more"
 UNKEYED = "unkeyed"
 """The one param that is not in the key: for what cannot change a result, such as a rate limit."""
 MODULE = "module"
 """The param that names what a script imports by name, so that the key covers that code."""
 FINISHED = "finished.json"
-"""A work folder's record. Its presence says that the folder holds whole outputs."""
+"""A work folder's record."""
+REMEMBER_ROWS_FROM_BYTES = 2**16
+LARGEST_READ_AS_ROWS = 100 * 2**20
+"""Planning reads such files whole. Only downloads are larger."""
+
+Labels = dict[Path, dict[str, str]]
+"""For each input that another job made, that job's wildcards. A script asks for it as `labels`."""
+
+
+def read_record(path: str | Path) -> dict[str, Any]:
+    """Empty where there is none."""
+    record: dict[str, Any] = json.loads(Path(path).read_bytes()) if Path(path).exists() else {}
+    return record
+
+
+def _of_rows(path: Path) -> str:
+    import polars as pl  # A job must first have limited its threads.
+
+    try:
+        table = pl.read_parquet(path, glob=False)
+    except (pl.exceptions.PolarsError, OSError):
+        return digests.of_bytes(path)  # It is damaged, and so equals nothing that a job wrote.
+    digest = hashlib.sha256(json.dumps(table.columns).encode())
+    for rows in table.iter_slices():
+        digest.update(rows.write_ndjson().encode())
+    return digest.hexdigest()
+
+
+def output_digest(path: Path) -> str:
+    """Of what a job wrote. Parquet counts by its rows, since its bytes name polars' version."""
+    if path.suffix == ".parquet" and path.stat().st_size < LARGEST_READ_AS_ROWS:
+        return digests.remembered_digest(path, _of_rows, REMEMBER_ROWS_FROM_BYTES)
+    return digests.of_path(path)
+
+
+def altered(outputs: dict[str, Path], record: dict[str, Any]) -> list[str]:
+    """The names of the outputs that are not what the record says was written."""
+    return [
+        name
+        for name, path in outputs.items()
+        if not path.exists() or output_digest(path) != record["outputs"].get(name)
+    ]
+
+
+def is_sheet(path: Path) -> bool:
+    """Whether people are meant to fill it in."""
+    return path.parent.name == "tasks"
 
 
 @dataclass(frozen=True)
@@ -26,12 +74,8 @@ class Key:
     code: str
 
     @property
-    def without_code(self) -> str:
-        return digests.of_value([self.settings, self.inputs])[:24]
-
-    @property
     def name(self) -> str:
-        return f"{self.without_code}-{self.code[:16]}"
+        return f"{digests.of_value([self.settings, self.inputs])[:24]}-{self.code[:16]}"
 
 
 @dataclass(frozen=True)
@@ -46,7 +90,11 @@ class Job:
     record: str
     work_root: str | None
     """Where a costly job has its work folders. None for a cheap job."""
-    survives_code_changes: bool
+    labels: dict[str, dict[str, str]]
+    companions: dict[str, str]
+    """The files that describe its outputs, such as a table's LaTeX, each with its own record."""
+    pinned_folders: list[str]
+    """The record of each model behind it that is a folder, which a user can change at any time."""
 
     @property
     def costly(self) -> bool:
@@ -54,70 +102,59 @@ class Job:
 
     @property
     def input_paths(self) -> list[str]:
-        lists = ([value] if isinstance(value, str) else value for value in self.inputs.values())
-        return [path for paths in lists for path in paths]
+        return paths_in(self.inputs)
+
+    def _digest(self, path: str) -> str:
+        return (output_digest if path in self.labels else digests.of_path)(Path(path))
 
     def key(self, scripts: Path) -> Key:
         """The key as things stand. Every input must exist."""
-        # Scripts label the members of a list by file name, so those names count too.
+        # Scripts tell the members of a list apart by their labels or names, so those count too.
         inputs = {
-            name: digests.of_path(Path(value))
+            name: self._digest(value)
             if isinstance(value, str)
-            else [[Path(path).name, digests.of_path(Path(path))] for path in value]
+            else [[self.labels.get(path) or Path(path).name, self._digest(path)] for path in value]
             for name, value in self.inputs.items()
         }
         settings = {name: value for name, value in self.settings.items() if name != UNKEYED}
-        return Key(settings, inputs, self.code_digest(scripts))
-
-    def code_digest(self, scripts: Path) -> str:
         named = self.settings.get(MODULE, [])
         loaded = (named,) if isinstance(named, str) else tuple(named)
-        return code.digest(scripts / self.script, self.costly, loaded)
-
-    def recorded_key(self) -> Key | None:
-        if not Path(self.record).exists():
-            return None
-        record = json.loads(Path(self.record).read_bytes())
-        return Key(record["settings"], record["inputs"], record["code"])
-
-    @property
-    def sheets(self) -> list[Path]:
-        """The outputs that people fill in."""
-        return [path for path in map(Path, self.outputs.values()) if path.parent.name == "tasks"]
-
-    def rescue_sheets(self) -> list[Path]:
-        """Copy aside each sheet that someone has changed where it lies. Returns the copies."""
-        record = json.loads(Path(self.record).read_bytes()) if Path(self.record).exists() else {}
-        copies = []
-        for sheet in filter(Path.exists, self.sheets):
-            if (digest := digests.of_bytes(sheet)) != record.get("sheets", {}).get(sheet.name):
-                copies.append(
-                    shutil.copyfile(sheet, sheet.with_stem(f"{sheet.stem}.edited-{digest[:8]}"))
-                )
-        return copies
+        return Key(settings, inputs, code.digest(scripts, self.script, self.costly, loaded))
 
     def work_folder(self, key: Key) -> Path:
-        """Named by the key, unless results of earlier code are to be kept and exist."""
         assert self.work_root is not None
-        root = Path(self.work_root)
-        if self.survives_code_changes and not (root / key.name / FINISHED).exists():
-            earlier = list(root.glob(f"{key.without_code}-*/{FINISHED}"))
-            if earlier:
-                return max(earlier, key=lambda marker: marker.stat().st_mtime).parent
-        return root / key.name
+        return Path(self.work_root, key.name)
+
+    def kept_outputs(self, key: Key) -> dict[str, Path]:
+        folder = self.work_folder(key) / "outputs"
+        return {name: folder / (name + Path(path).suffix) for name, path in self.outputs.items()}
+
+    def finished_work(self, key: Key) -> dict[str, Any] | None:
+        """The work folder's record, if the folder still holds whole outputs."""
+        record = read_record(self.work_folder(key) / FINISHED)
+        return record if record and not altered(self.kept_outputs(key), record) else None
 
     def change(self, scripts: Path) -> str | None:
         """Why the outputs are not current, given that the inputs are. None if they are."""
-        recorded = self.recorded_key()
-        if recorded is None or not all(Path(p).exists() for p in self.outputs.values()):
+        record, outputs = read_record(self.record), {n: Path(p) for n, p in self.outputs.items()}
+        if not record or not all(path.exists() for path in outputs.values()):
             return NOT_BUILT
+        if record["format"] < RECORD_FORMAT:
+            return OLDER_RECORD
         key = self.key(scripts)
         for part, old, new in [
-            ("setting", recorded.settings, key.settings),
-            ("input", recorded.inputs, key.inputs),
+            ("setting", record["settings"], key.settings),
+            ("input", record["inputs"], key.inputs),
         ]:
             if changed := sorted(name for name in old | new if old.get(name) != new.get(name)):
                 return f"changed {part}: {', '.join(changed)}"
-        if recorded.code != key.code and not self.survives_code_changes:
+        if record["code"] != key.code:
             return "changed code"
+        if changed := altered({n: p for n, p in outputs.items() if not is_sheet(p)}, record):
+            return f"changed output: {', '.join(changed)}"
         return None
+
+
+def paths_in(inputs: dict[str, str | list[str]]) -> list[str]:
+    lists = ([value] if isinstance(value, str) else value for value in inputs.values())
+    return [path for paths in lists for path in paths]

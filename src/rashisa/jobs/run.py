@@ -1,22 +1,27 @@
 """The command of every rule: `python -m rashisa.jobs.run LOG GPUS THREADS`."""
 
-import json
 import logging
 import os
 import signal
 import sys
+import threading
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from functools import partial
 from pathlib import Path
 
-from rashisa.jobs import cuda, devices, failures, frozen
+from rashisa.jobs import cuda, devices, failures, frozen, outputs
 from rashisa.jobs.errors import InputError
 from rashisa.jobs.execute import execute
+from rashisa.jobs.job import Job
 from rashisa.jobs.progress import logger
 
 SCHEDULED = "RASHISA_SCHEDULED"
 """Set in jobs whose GPUs Slurm has already chosen."""
+GPUS_REQUIRED, LATENCY = "RASHISA_GPUS_REQUIRED", "RASHISA_LATENCY_SECONDS"
+"""They hold `cluster.require_gpu`, and Snakemake's `--latency-wait`."""
+SECONDS_BETWEEN_LOOKS = 2
 THREAD_POOLS = ["OMP", "MKL", "OPENBLAS", "RAYON"]
 QUIET = {
     "HF_HUB_DISABLE_TELEMETRY": "1",
@@ -28,9 +33,14 @@ QUIET = {
 
 @contextmanager
 def _device(gpus: int, required: bool) -> Iterator[str]:
+    if required and not gpus:
+        raise InputError(
+            "This job asked for no GPU, and cluster.require_gpu is true. If that is because its "
+            "work was finished, the work has since been removed: run the same command again."
+        )
     with nullcontext() if SCHEDULED in os.environ else devices.reserve_gpus(gpus):
         names = cuda.usable_gpus() if gpus else []
-        if gpus and required:
+        if required:
             os.environ[devices.REQUIRED] = "1"
             if not names:
                 raise InputError(
@@ -52,9 +62,22 @@ def _limit_threads(threads: int) -> None:
     os.environ.setdefault("GOMP_SPINCOUNT", "1000")
 
 
+def _await_inputs(job: Job) -> None:
+    """A shared file system can be slow to show what another node has written."""
+    deadline = time.monotonic() + float(os.environ[LATENCY])
+    while not all(Path(path).exists() for path in job.input_paths) and time.monotonic() < deadline:
+        time.sleep(SECONDS_BETWEEN_LOOKS)
+
+
+def _stop_with_the_run() -> None:
+    """Or the job of a killed Snakemake would keep its GPU, and its successor would wait for it."""
+    while not frozen.has_ended():
+        time.sleep(SECONDS_BETWEEN_LOOKS)
+    os.kill(os.getpid(), signal.SIGTERM)
+
+
 def main(log: str, gpus: str, threads: str) -> int:
     job = frozen.job(log)
-    cluster = json.loads((frozen.folder() / frozen.CONFIG).read_bytes())["cluster"]
     _limit_threads(int(threads))
     # oneDNN keeps a kernel for each shape of batch. Few repeat, and the rest pin the heap.
     for name in ["ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY"]:
@@ -62,6 +85,8 @@ def main(log: str, gpus: str, threads: str) -> int:
     os.environ.setdefault("THP_MEM_ALLOC_ENABLE", "1")  # fewer page faults for large tensors
     # Slurm ends a job with SIGTERM. As an exception, it lets the job stop what it started.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    threading.Thread(target=_stop_with_the_run, daemon=True).start()
+    Path(log).parent.mkdir(parents=True, exist_ok=True)
     if job.costly:  # these report their own progress, and a bar for each checkpoint would bury it
         os.environ["HF_HUB_DISABLE_PROGRESS_BARS"] = "1"
     with os.fdopen(os.dup(2), "w") as terminal, Path(log).open("w") as file:
@@ -70,9 +95,11 @@ def main(log: str, gpus: str, threads: str) -> int:
         os.dup2(file.fileno(), 2)
         logging.basicConfig(format="%(asctime)s %(message)s")
         logger.setLevel(logging.INFO)
+        logging.getLogger(outputs.NOTICES).addHandler(logging.StreamHandler(terminal))
         try:
-            device = partial(_device, int(gpus), cluster["require_gpu"])
+            device = partial(_device, int(gpus), job.costly and GPUS_REQUIRED in os.environ)
             with failures.noting(log):
+                _await_inputs(job)
                 execute(job, frozen.folder() / frozen.SCRIPTS, device)
         except Exception as error:
             logger.error("%s", error, exc_info=not isinstance(error, InputError))

@@ -1,6 +1,7 @@
 """The base of every settings class, and the settings that several studies share."""
 
 from collections.abc import Collection, Iterable
+from dataclasses import dataclass
 from difflib import get_close_matches
 from typing import Annotated, Any, TypeVar
 
@@ -93,6 +94,26 @@ class Section(BaseModel):
             if problems:
                 raise ValueError(" Also: ".join(problems))
         return values
+
+
+@dataclass(frozen=True)
+class Catalogue:
+    """The names in `models`, by kind."""
+
+    causal: list[str]
+    masked: list[str]
+    blank: list[str]
+
+
+class Study(Section):
+    """A study's section of the config."""
+
+    def check_models(self, catalogue: Catalogue) -> None:
+        """Raise a ValueError if a model that it names is not of a kind that it can use."""
+
+
+def require_models(setting: str, names: Iterable[str], usable: list[str]) -> None:
+    require_among(names, usable, "is not a usable entry of models", f"{setting}: ")
 
 
 class Lora(Section):

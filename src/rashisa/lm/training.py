@@ -15,6 +15,7 @@ from transformers import Trainer, TrainerCallback, TrainingArguments
 from transformers.trainer_callback import PrinterCallback
 from transformers.trainer_utils import EvalLoopOutput, get_last_checkpoint
 
+from rashisa.jobs.permissions import follow_umask
 from rashisa.jobs.progress import Progress, logger
 from rashisa.lm.onednn import fast_products
 
@@ -76,7 +77,10 @@ class _Bookkeeping(TrainerCallback):
 
     def on_save(self, args: Any, state: Any, control: Any, **kwargs: Any) -> None:
         PartialState().wait_for_everyone()
-        Path(args.output_dir, f"checkpoint-{state.global_step}", WHOLE).touch()
+        checkpoint = Path(args.output_dir, f"checkpoint-{state.global_step}")
+        if state.is_world_process_zero:  # so that whoever shares the cache can go on from it
+            follow_umask(checkpoint)
+        (checkpoint / WHOLE).touch()
         self.saved = time.monotonic()
 
 

@@ -8,8 +8,11 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from rashisa.misuse.pairs import PAIR
+from rashisa.misuse import variants
+from rashisa.misuse.items import PAIR
+from rashisa.misuse.settings import Misuse
 from rashisa.report.claims import Part
+from rashisa.report.lacks import Inputs, Lacks, left_out, nearest_way, too_few
 from rashisa.stats.correlation import pearson
 from rashisa.stats.jackknife import mean_without_each, pearson_without_each, standard_error
 
@@ -93,5 +96,39 @@ def evidence(
         "tuning_raises_correlation": [
             _part(method, _before_and_after(runs, method), people, _correlation)
             for method in METHODS
+        ],
+    }
+
+
+def lacks(misuse: Misuse, scope: dict[str, Any], inputs: Inputs) -> dict[str, Lacks]:
+    tuning = misuse.tuning
+    people = [
+        *left_out("misuse.item_sets", [scope["item_set"]], misuse.item_sets),
+        *left_out("misuse.contexts", [scope["context"]], misuse.contexts),
+        *(inputs.of("count_answers") if scope["item_set"] == "survey" else []),
+    ]
+    # A masked model is scored only with both sides of the context.
+    models = [m for m in misuse.models if scope["context"] == "both" or not inputs.is_masked(m)]
+    untuned = nearest_way(inputs.of("score_sentences", model=model) for model in models)
+    untuned += [] if models else ["a causal model in misuse.models"]
+
+    def tuned(model: str) -> Lacks:
+        runs = variants.of(tuning, tuning.dtype)
+        # Every seed of a variant has the same inputs, so one stands for all.
+        each = (
+            inputs.of("score_tuned", model=model, variant=variant, seed=str(seed))
+            for variant, seed in dict(runs).items()
+        )
+        return list(dict.fromkeys(lack for found in each for lack in found))
+
+    return {
+        "models_prefer_correct": people + untuned,
+        "correlation_is_low": people + untuned,
+        "tuning_raises_correlation": [
+            *people,
+            *nearest_way(map(tuned, misuse.tuned_models)),
+            *([] if misuse.tuned_models else ["one of misuse.models in misuse.tuning.models"]),
+            *left_out("misuse.tuning.methods", METHODS, tuning.methods),
+            *too_few("misuse.tuning.seeds", len(tuning.seeds)),
         ],
     }

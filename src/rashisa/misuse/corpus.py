@@ -13,13 +13,19 @@ import polars as pl
 
 from rashisa.files.documents import json_lines, read_json_lines
 from rashisa.files.limits import ARCHIVE_BYTES, SENTENCE_CHARACTERS, refuse_above
-from rashisa.files.tables import ROW, read_table
+from rashisa.files.tables import ROW, TABLES, read_table
 from rashisa.jobs.errors import InputError
 from rashisa.jobs.progress import logger
 from rashisa.misuse.corrections import Correction, derive, is_kanji_conversion, locate
-from rashisa.misuse.layout import ARCHIVES
 
+ARCHIVES = (".tar", ".tar.gz", ".tgz")
 ROWS_BETWEEN_LOG_LINES = 100_000
+
+
+def pair_files(files: list[Path]) -> list[Path]:
+    """An archive where there is one, since loose files beside it are likely its contents."""
+    archives = [file for file in files if file.name.lower().endswith(ARCHIVES)]
+    return archives or [file for file in files if file.name.lower().endswith((".jsonl", *TABLES))]
 
 
 def _rows(path: Path) -> Iterator[tuple[str, dict[str, Any]]]:

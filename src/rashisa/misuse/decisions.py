@@ -9,7 +9,7 @@ from sklearn.metrics import accuracy_score, precision_recall_fscore_support
 from rashisa.jobs.errors import InputError
 from rashisa.jobs.progress import logger
 from rashisa.misuse.labelling import set_name
-from rashisa.misuse.replies import read_label
+from rashisa.misuse.prompts import read_label
 from rashisa.misuse.settings import Decision
 from rashisa.stats.shares import share_columns
 

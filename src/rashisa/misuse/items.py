@@ -1,11 +1,18 @@
-"""Word pairs with people's published preferences, set in sentences."""
+"""Word pairs: their columns, and those with people's published preferences, set in sentences."""
 
 from pathlib import Path
 
 import polars as pl
 
 from rashisa.files.tables import ROW, Columns, read_table, refuse
-from rashisa.misuse.pairs import BLANK, PAIR
+
+BLANK = "****"
+PAIR = ["misuse", "correct"]
+SENTENCE = [*PAIR, "left", "right"]
+UNORDERED = pl.concat_list(PAIR).list.sort().list.join("\0").alias("pair")
+MARKED = pl.format("{}<{}/{}>{}", "left", *PAIR, "right").alias("sentence")
+"""A correction as the classifier and the labellers see it."""
+
 
 FIGURES: Columns = {"misuse": pl.String, "correct": pl.String, "q_human": pl.Float64}
 CARRIERS: Columns = dict.fromkeys([*PAIR, "sentence"], pl.String)

@@ -10,7 +10,7 @@ from rashisa.files.sheets import read_sheet, with_choices, write_sheet
 from rashisa.files.tables import ROW
 from rashisa.jobs import digests
 from rashisa.jobs.errors import InputError
-from rashisa.misuse.pairs import MARKED
+from rashisa.misuse.items import MARKED
 from rashisa.misuse.prompts import COGNITIVE, KEYSTROKE, PromptFile
 
 HOW_TO_FILL = (

@@ -1,16 +1,22 @@
-"""The classifier's prompt in each of the three formats."""
+"""The classifier's prompt in each of the three formats, and how its reply is read."""
 
-from dataclasses import dataclass
+import json
+import re
+from dataclasses import asdict, dataclass
+from pathlib import Path
 from typing import Annotated, Literal
 
 from annotated_types import MinLen
 
+from rashisa.files.documents import read_yaml
+from rashisa.jobs.errors import InputError
 from rashisa.misuse.settings import Format
 
 Label = Literal["CognitiveError", "KeystrokeError"]
 COGNITIVE: Label = "CognitiveError"
 KEYSTROKE: Label = "KeystrokeError"
 GENERATED = "def.+label"
+RESULT = re.compile(rf"^[ *#]*Result[ *:：]*({COGNITIVE}|{KEYSTROKE})[ *.。\r]*$", re.M | re.I)
 
 
 @dataclass(frozen=True)
@@ -63,3 +69,16 @@ def build_prompt(file: PromptFile, answer_format: Format) -> Prompt:
     )
     answers = [_answer(label, answer_format) for label in (COGNITIVE, KEYSTROKE)]
     return Prompt(turns, None if answer_format == GENERATED else answers)
+
+
+def read_label(reply: str) -> bool | None:
+    """Whether the reply's first `Result:` line says cognitive. None if it has no such line."""
+    found = RESULT.search(reply)
+    return found[1].lower() == COGNITIVE.lower() if found else None
+
+
+def write_prompt(file: Path, answer_format: Format, target: Path) -> None:
+    prompts = read_yaml(file, PromptFile)
+    if answer_format not in prompts.how_to_answer:
+        raise InputError(f"{file}: how_to_answer lacks {answer_format}")
+    target.write_text(json.dumps(asdict(build_prompt(prompts, answer_format))))

@@ -9,8 +9,7 @@ from rashisa.jobs.errors import InputError
 from rashisa.jobs.progress import logger
 from rashisa.misuse.corpus import correction_id
 from rashisa.misuse.corrections import Correction
-from rashisa.misuse.items import read_carriers
-from rashisa.misuse.pairs import BLANK, PAIR, UNORDERED
+from rashisa.misuse.items import BLANK, PAIR, UNORDERED, read_carriers
 from rashisa.misuse.settings import Questionnaire
 
 SHOWN = pl.format("{}{}{}", "left", pl.lit(BLANK), "right")

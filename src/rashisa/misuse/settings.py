@@ -4,7 +4,19 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt, model_validator
 
-from rashisa.jobs.settings import Endpoint, Lora, Name, Section, Seed, Selection, Share, require_one
+from rashisa.jobs.settings import (
+    Catalogue,
+    Endpoint,
+    Lora,
+    Name,
+    Section,
+    Seed,
+    Selection,
+    Share,
+    Study,
+    require_models,
+    require_one,
+)
 
 ContextKind = Literal["left", "both"]
 Format = Literal["0/1", "label", "def.+label"]
@@ -132,7 +144,7 @@ class Tuning(Section):
     sft: Schedule
 
 
-class Misuse(Section):
+class Misuse(Study):
     corpus: Corpus
     classifier: Classifier
     labels: Labels
@@ -155,3 +167,15 @@ class Misuse(Section):
         if uses_dpo and self.tuning.preferences not in self.item_sets:
             raise ValueError("tuning.preferences must be one of item_sets")
         return self
+
+    def check_models(self, catalogue: Catalogue) -> None:
+        classifier, causal = self.classifier, catalogue.causal
+        candidates = [candidate.model for candidate in classifier.candidates]
+        require_models("misuse.classifier.candidates", candidates, causal)
+        require_models(
+            "misuse.classifier.without_labels", [classifier.without_labels.model], causal
+        )
+        require_models("misuse.tuning.models", self.tuning.models, causal)
+        require_models("misuse.models", self.models, causal + catalogue.masked)
+        if not set(self.models).isdisjoint(catalogue.masked) and "both" not in self.contexts:
+            raise ValueError("misuse.contexts must hold 'both' for a masked model")

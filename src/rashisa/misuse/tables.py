@@ -3,14 +3,28 @@
 import numpy as np
 import polars as pl
 
-from rashisa.misuse.pairs import SENTENCE
-from rashisa.misuse.reliability import ceiling
+from rashisa.misuse.items import SENTENCE
 from rashisa.report.tables import ORIGIN
 from rashisa.stats.correlation import pearson, spearman
 from rashisa.stats.intervals import Statistic, bootstrap, mean
 
 CONDITION = ["model", "tuning", "context"]
 FEWEST_PAIRS_TO_CORRELATE = 3
+SPLITS = 200
+
+
+def ceiling(correct: np.ndarray, answers: np.ndarray, seed: int) -> float | None:
+    """sqrt(2r / (1 + r)), where r correlates two random halves of each item's answers."""
+    correct, answers = correct[answers > 1].astype(int), answers[answers > 1].astype(int)
+    if len(answers) < 3:
+        return None
+    half, random = answers // 2, np.random.default_rng(seed)
+    in_half = random.hypergeometric(correct, answers - correct, half, (SPLITS, len(half)))
+    correlations = pearson(in_half / half, (correct - in_half) / (answers - half))
+    if np.isnan(correlations).all():
+        return None
+    r = max(0.0, float(np.nanmean(correlations)))
+    return float(np.sqrt(2 * r / (1 + r)))
 
 
 def item_table(items: pl.DataFrame, scores: pl.DataFrame) -> pl.DataFrame:

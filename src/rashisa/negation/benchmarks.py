@@ -13,7 +13,7 @@ from rashisa.jobs.progress import logger
 from rashisa.negation.records import Record, read_records
 from rashisa.negation.settings import Texts
 from rashisa.text.morphology import count_morphemes
-from rashisa.text.sentences import SENTENCE
+from rashisa.text.writing import SENTENCE
 
 SCHEMA = {"file": pl.Int64, "record": pl.Int64, "field": pl.String, "offset": pl.Int64}
 SCHEMA |= {"document": pl.String, "text": pl.String, "morphemes": pl.Int64}

@@ -5,11 +5,14 @@ from typing import Any, NamedTuple
 
 import polars as pl
 
+from rashisa.negation.settings import Negation
 from rashisa.report.claims import Part
+from rashisa.report.lacks import Inputs, Lacks, left_out, nearest_way, none_of
 from rashisa.stats.jackknife import ratio_without_each, standard_error
 from rashisa.stats.shares import share_variance
 
-Tables = dict[str, pl.DataFrame]
+Counts = dict[tuple[str, ...], pl.DataFrame]
+"""By detector and data set."""
 
 
 class Share(NamedTuple):
@@ -34,21 +37,23 @@ def _share(counts: pl.DataFrame, part: str, whole: str) -> Share:
     return Share(value, max(error, math.sqrt(binomial)), documents)
 
 
-def _first_read(tables: Tables, datasets: list[str], detectors: list[str]) -> str | None:
-    """DETECTOR@DATASET for the first data set that has counts, by the first detector to read it."""
-    names = (f"{detector}@{dataset}" for dataset in datasets for detector in detectors)
-    return next((name for name in names if name in tables), None)
+def _first_read(
+    tables: Counts, datasets: list[str], detectors: list[str]
+) -> tuple[str, str] | None:
+    """The first detector to have read the first data set that has counts, and that data set."""
+    pairs = ((detector, dataset) for dataset in datasets for detector in detectors)
+    return next((pair for pair in pairs if pair in tables), None)
 
 
-def _less_negation(tables: Tables, scope: dict[str, Any]) -> list[Part]:
+def _less_negation(tables: Counts, scope: dict[str, Any]) -> list[Part]:
     if not (reference := _first_read(tables, scope["general_text"], scope["detectors"])):
         return [Part(" or ".join(scope["general_text"]))]
-    detector, general_text = reference.split("@")
+    detector, general_text = reference
     general = _share(tables[reference], "negated", "sentences")
 
     def part(dataset: str) -> Part:
         label = f"{general_text} - {dataset}"
-        if (counts := tables.get(f"{detector}@{dataset}")) is None:
+        if (counts := tables.get((detector, dataset))) is None:
             return Part(label)
         own = _share(counts, "negated", "sentences")
         error, gap = math.hypot(general.error, own.error), general.value - own.value
@@ -57,7 +62,7 @@ def _less_negation(tables: Tables, scope: dict[str, Any]) -> list[Part]:
     return list(map(part, scope["jglue"]))
 
 
-def _auxiliaries(tables: Tables, dataset: str, scope: dict[str, Any]) -> Part:
+def _auxiliaries(tables: Counts, dataset: str, scope: dict[str, Any]) -> Part:
     if not (name := _first_read(tables, [dataset], scope["detectors"])):
         return Part(dataset)
     share, cues = _share(tables[name], "助動詞", "cues"), float(tables[name]["cues"].sum())
@@ -66,9 +71,12 @@ def _auxiliaries(tables: Tables, dataset: str, scope: dict[str, Any]) -> Part:
     return Part(dataset, [share.value], items=max(1, min(cues, independent)), is_share=True)
 
 
-def evidence(tables: Tables, scope: dict[str, Any], seed: int) -> dict[str, list[Part]]:
-    """A data set's counts are the table DETECTOR@DATASET."""
-    counts = {name: table for name, table in tables.items() if "@" in name and len(table)}
+def evidence(
+    tables: dict[str, pl.DataFrame], scope: dict[str, Any], seed: int
+) -> dict[str, list[Part]]:
+    counts: Counts = {}
+    if "counts" in tables:
+        counts = tables["counts"].partition_by("detector", "dataset", as_dict=True)
     with_cues = {name: table for name, table in counts.items() if table["cues"].sum()}
     found = {}
     if counts:
@@ -83,3 +91,26 @@ def evidence(tables: Tables, scope: dict[str, Any], seed: int) -> dict[str, list
             for name in scope["judged"]
         ]
     return found
+
+
+def lacks(negation: Negation, scope: dict[str, Any], inputs: Inputs) -> dict[str, Lacks]:
+    judged = negation.importance.datasets
+
+    def counted(dataset: str) -> Lacks:
+        return nearest_way(
+            inputs.of("count_cues", detector=detector, dataset=dataset)
+            for detector in (negation.detectors if dataset in negation.datasets else [])
+        )
+
+    jglue = left_out("negation.datasets", scope["jglue"], negation.datasets)
+    jglue += [lack for dataset in scope["jglue"] for lack in counted(dataset)]
+    general = none_of("negation.datasets", scope["general_text"], negation.datasets)
+    general += nearest_way(counted(d) for d in scope["general_text"] if d in negation.datasets)
+    importance = left_out("negation.importance.datasets", scope["judged"], judged)
+    for dataset in scope["judged"]:
+        importance += inputs.of("judge_importance", dataset=dataset) if dataset in judged else []
+    return {
+        "less_than_general_text": jglue + general,
+        "auxiliaries_dominate": jglue,
+        "most_cues_matter": importance,
+    }

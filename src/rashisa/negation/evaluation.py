@@ -4,7 +4,7 @@ from typing import Any
 
 import polars as pl
 
-from rashisa.negation.ratios import part_columns
+from rashisa.stats.shares import part_columns
 from rashisa.text.morphology import analyse
 
 ALL = "all"

@@ -1,7 +1,8 @@
-"""One item for each cue of a benchmark, with the question that holds it and its label."""
+"""One item for each cue of a benchmark, with its question and its label, and the files of items."""
 
 import json
 import unicodedata
+from collections.abc import Iterable
 from dataclasses import asdict, dataclass, replace
 from hashlib import sha256
 from pathlib import Path
@@ -9,7 +10,9 @@ from typing import Any
 
 import numpy as np
 import polars as pl
+from pydantic import TypeAdapter, ValidationError
 
+from rashisa.files.documents import read_lines
 from rashisa.jobs.errors import InputError
 from rashisa.negation.cues import in_braces
 from rashisa.negation.records import Record, read_records
@@ -114,3 +117,21 @@ def draw_items(
     everything = list(items.values())
     chosen = np.random.default_rng(seed).permutation(len(everything))[: task.most_items]
     return [everything[at] for at in sorted(chosen)]
+
+
+_ITEM = TypeAdapter(Item)
+
+
+def parse_item(text: str, where: str) -> Item:
+    try:
+        return _ITEM.validate_json(text)
+    except ValidationError:
+        raise InputError(f"{where}: this is not an item as rashisa wrote it") from None
+
+
+def read_items(path: Path) -> list[Item]:
+    return [parse_item(line, f"{path}, line {n}") for n, line in read_lines(path) if line.strip()]
+
+
+def write_items(items: Iterable[Item], path: Path) -> None:
+    path.write_text("".join(item.to_json() + "\n" for item in items), "utf-8")

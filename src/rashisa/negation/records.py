@@ -9,8 +9,7 @@ from typing import Any, NamedTuple
 import polars as pl
 
 from rashisa.files.documents import read_json, read_json_lines, read_lines
-from rashisa.files.suffixes import TABLES
-from rashisa.files.tables import ROW, read_table
+from rashisa.files.tables import ROW, TABLES, read_table
 from rashisa.jobs.errors import InputError
 from rashisa.text.treebank import read_trees
 

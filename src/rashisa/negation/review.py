@@ -8,8 +8,7 @@ import polars as pl
 from rashisa.files.sheets import read_sheet, with_choices
 from rashisa.files.tables import ROW, plain, refuse
 from rashisa.jobs.errors import InputError
-from rashisa.negation.item_files import parse_item
-from rashisa.negation.items import Item
+from rashisa.negation.items import Item, parse_item
 
 DECISIONS = ["keep", "edit", "exclude"]
 COLUMNS = dict.fromkeys(["original", "proposed", "decision", "edited", "item"], pl.String)

@@ -5,7 +5,17 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, PositiveFloat, PositiveInt, model_validator
 
-from rashisa.jobs.settings import Endpoint, Name, Section, Selection, require_among, require_one
+from rashisa.jobs.settings import (
+    Catalogue,
+    Endpoint,
+    Name,
+    Section,
+    Selection,
+    Study,
+    require_among,
+    require_models,
+    require_one,
+)
 
 Detector = Literal["rules", "bert"]
 TaskType = Literal["similarity", "choice", "classification", "span"]
@@ -113,7 +123,7 @@ class Importance(Section):
     """Those that are scored on the contrast set."""
 
 
-class Negation(Section):
+class Negation(Study):
     datasets: Selection[Name]
     detectors: Selection[Detector]
     benchmarks: dict[Name, Benchmark]
@@ -134,3 +144,7 @@ class Negation(Section):
                     f"benchmarks.{name}.task.files: {min(unknown)} is not among its files"
                 )
         return self
+
+    def check_models(self, catalogue: Catalogue) -> None:
+        require_models("negation.bert.model", [self.bert.model], catalogue.masked)
+        require_models("negation.importance.models", self.importance.models, catalogue.causal)

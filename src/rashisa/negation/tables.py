@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from rashisa.negation.ratios import part_columns, ratio_columns
+from rashisa.stats.shares import part_columns, ratio_columns
 
 PARTS_OF_SPEECH = ["助動詞", "接頭辞", "形容詞", "名詞"]
 OTHER = "その他"

@@ -5,7 +5,9 @@ from typing import Any
 import numpy as np
 import polars as pl
 
+from rashisa.reading.settings import Reading
 from rashisa.report.claims import Part, paired
+from rashisa.report.lacks import Inputs, Lacks, left_out, too_few
 
 COMPARISONS = {
     "tuning_beats_untuned": [(c, "untuned") for c in ["text_only", "eye_track", "multi_task"]],
@@ -30,5 +32,18 @@ def evidence(
 ) -> dict[str, list[Part]]:
     return {
         claim: [_part(tables["fits"], m, *pair) for pair in pairs for m in scope["measures"]]
+        for claim, pairs in COMPARISONS.items()
+    }
+
+
+def lacks(reading: Reading, scope: dict[str, Any], inputs: Inputs) -> dict[str, Lacks]:
+    shared = [
+        *inputs.of("fit_conditions"),
+        *left_out("reading.measures", scope["measures"], reading.measures),
+        *too_few("reading.seeds", len(reading.seeds)),
+    ]
+    conditions = ["untuned", *reading.conditions]  # The untuned model is always evaluated.
+    return {
+        claim: shared + left_out("reading.conditions", (c for p in pairs for c in p), conditions)
         for claim, pairs in COMPARISONS.items()
     }

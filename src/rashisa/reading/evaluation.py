@@ -1,10 +1,15 @@
-"""Every figure of one model's out-of-fold surprisal on one measure."""
+"""Every figure of the untuned model and of each training run, on each measure."""
 
+import json
+from pathlib import Path
 from typing import Any
 
 import polars as pl
 
+from rashisa.jobs.job import Labels
+from rashisa.jobs.progress import Progress
 from rashisa.reading.regression import Regression
+from rashisa.reading.runs import ANY_MEASURE
 
 
 def perplexity(surprisal: pl.DataFrame) -> float:
@@ -69,3 +74,32 @@ def curve_rows(folds: list[dict[str, Any]]) -> pl.DataFrame:
     rows = [(epoch, *losses) for fold in folds for epoch, losses in enumerate(fold["curve"], 1)]
     schema = {"epoch": pl.Int64, "training": pl.Float64, "validation": pl.Float64}
     return pl.DataFrame(rows, schema, orient="row")
+
+
+def fit_conditions(
+    evaluators: dict[str, Evaluator],
+    untuned: Path,
+    tuned: list[Path],
+    notes: list[Path],
+    labels: Labels,
+) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """One row for each run and measure, and the points of the training curves."""
+    as_it_came = {"condition": "untuned", "measure": ANY_MEASURE, "seed": ""}
+    runs: list[tuple[dict[str, str], Path, list[Any]]] = [(as_it_came, untuned, [])]
+    runs += [
+        (labels[file], file, json.loads(note.read_bytes()))
+        for file, note in zip(tuned, notes, strict=True)
+    ]
+    rows, points, progress = [], [], Progress("models", len(runs))
+    for run, file, folds in runs:
+        condition, measure, seed = run["condition"], run["measure"], run["seed"]
+        surprisal = pl.read_parquet(file)
+        for each in evaluators if measure == ANY_MEASURE else [measure]:
+            found = evaluators[each].evaluate(surprisal)
+            rows.append({"condition": condition, "seed": seed} | found | head_errors(folds))
+        points.append(
+            curve_rows(folds).with_columns(condition=pl.lit(condition), measure=pl.lit(measure))
+        )
+        progress.advance()
+    errors = dict.fromkeys(["head_mse", "mean_mse"], pl.Float64)
+    return pl.DataFrame(rows, schema_overrides=errors), pl.concat(points)

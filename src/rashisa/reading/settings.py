@@ -4,7 +4,16 @@ from typing import Annotated, Literal
 
 from pydantic import Field, PositiveFloat, PositiveInt
 
-from rashisa.jobs.settings import Name, Section, Seed, Selection, Share
+from rashisa.jobs.settings import (
+    Catalogue,
+    Name,
+    Section,
+    Seed,
+    Selection,
+    Share,
+    Study,
+    require_models,
+)
 
 Measure = Literal["fpt", "total"]
 Condition = Literal[
@@ -27,7 +36,7 @@ class Training(Section):
     learning_rate: PositiveFloat
 
 
-class Reading(Section):
+class Reading(Study):
     corpus: Name
     format: Literal["tables", "bccwj-eyetrack", "eyelink"]
     """A folder that has a table of words is read as `tables`, whatever this says."""
@@ -47,3 +56,7 @@ class Reading(Section):
     """The paper's alpha."""
     average_readers: bool
     training: Training
+
+    def check_models(self, catalogue: Catalogue) -> None:
+        require_models("reading.model", [self.model], catalogue.causal)
+        require_models("reading.untuned_models", self.untuned_models, catalogue.causal)

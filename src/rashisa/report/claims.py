@@ -3,43 +3,17 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Literal, Self
+from typing import Any
 
 import numpy as np
-from pydantic import Field, model_validator
 from scipy.special import stdtrit
 
-from rashisa.jobs.settings import Section, Share, require_one
+from rashisa.report.papers import Claim, Criteria
 from rashisa.stats.shares import wilson
 
 FEWEST_REPLICATES = 2
 """Of a trained model. One run says nothing about how runs vary."""
 ONE_SEED = "It is about trained models, and they have one seed."
-
-
-class Claim(Section):
-    statement: str
-    estimate: str
-    """What the estimate is, in words."""
-    above: float | None = None
-    below: float | None = None
-
-    @model_validator(mode="after")
-    def _has_one_bound(self) -> Self:
-        require_one(above=self.above, below=self.below)
-        return self
-
-
-class StudyClaims(Section):
-    claims: dict[str, Claim]
-    scope: dict[str, Any] = Field(default_factory=dict)
-    """Which rows count as evidence."""
-
-
-class Criteria(Section):
-    error_rate: Share
-    correction: Literal["bonferroni", "none"]
-    studies: dict[str, StudyClaims]
 
 
 @dataclass(frozen=True)

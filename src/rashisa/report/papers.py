@@ -1,10 +1,10 @@
-"""What resources/papers/STUDY.yaml says of a paper, and of how its tables are laid out."""
+"""A paper as resources/ describes it: its settings, the layouts of its tables, and its claims."""
 
-from typing import Any
+from typing import Any, Literal, Self
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
-from rashisa.jobs.settings import Section
+from rashisa.jobs.settings import Section, Share, require_one
 
 VALUE = "VALUE"
 """The key that tells a table's values apart. It goes last among the columns unless it is a row."""
@@ -33,3 +33,28 @@ class Paper(Section):
     always_differs: str | None = None
     tables: dict[str, Layout]
     figures: dict[str, str] = Field(default_factory=dict)
+
+
+class Claim(Section):
+    statement: str
+    estimate: str
+    """What the estimate is, in words."""
+    above: float | None = None
+    below: float | None = None
+
+    @model_validator(mode="after")
+    def _has_one_bound(self) -> Self:
+        require_one(above=self.above, below=self.below)
+        return self
+
+
+class StudyClaims(Section):
+    claims: dict[str, Claim]
+    scope: dict[str, Any] = Field(default_factory=dict)
+    """Which rows count as evidence."""
+
+
+class Criteria(Section):
+    error_rate: Share
+    correction: Literal["bonferroni", "none"]
+    studies: dict[str, StudyClaims]

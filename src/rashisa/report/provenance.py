@@ -14,7 +14,8 @@ FORMAT = 1
 class Lineage:
     records: list[str]
     """Of every job behind the result."""
-    pins: list[str]
+    pins: dict[str, str]
+    """By the model's name."""
     sources: dict[str, dict[str, Any]]
 
 
@@ -24,7 +25,7 @@ def write_provenance(result: Path, lineage: Lineage, target: Path) -> None:
         "format": FORMAT,
         "sha256": digests.of_bytes(result),
         "sources": lineage.sources,
-        "models": {Path(pin).stem: json.loads(Path(pin).read_bytes()) for pin in lineage.pins},
+        "models": {name: json.loads(Path(pin).read_bytes()) for name, pin in lineage.pins.items()},
         "seconds": round(sum(record["seconds"] for record in jobs.values()), 1),
         "jobs": jobs,
     }

@@ -4,6 +4,8 @@ from pathlib import Path
 
 import polars as pl
 
+from rashisa.jobs.job import Labels
+
 ORIGIN = "origin"
 """The column that says whether a row rests on people's data, a model's, or a simulation."""
 FORMULA_START = r"'*[=+\-@\t\r]"  # with quotes of its own, so that the guard can be undone
@@ -13,9 +15,14 @@ def with_origin(table: pl.DataFrame, origin: str) -> pl.DataFrame:
     return table.with_columns(pl.lit(origin).alias(ORIGIN))
 
 
-def stacked(files: list[Path], key: str) -> pl.DataFrame:
-    """The rows of several Parquet files, each led by its file's name."""
-    parts = (pl.read_parquet(file).select(pl.lit(file.stem).alias(key), pl.all()) for file in files)
+def stacked(files: list[Path], labels: Labels) -> pl.DataFrame:
+    """The rows of several Parquet files, each led by the wildcards of the job that wrote it."""
+    parts = (
+        pl.read_parquet(file).select(
+            *(pl.lit(v).alias(n) for n, v in labels[file].items()), pl.all()
+        )
+        for file in files
+    )
     return pl.concat(parts, how="diagonal_relaxed")
 
 

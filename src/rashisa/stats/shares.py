@@ -1,8 +1,12 @@
-"""A share of a count, with its interval."""
+"""Shares and ratios, with their intervals."""
 
 from typing import SupportsFloat
 
+import numpy as np
+import polars as pl
 from statsmodels.stats.proportion import proportion_confint
+
+from rashisa.stats.intervals import bootstrap
 
 
 def wilson(hits: float, total: float, error_rate: float = 0.05) -> tuple[float, float]:
@@ -22,3 +26,24 @@ def share_columns(name: str, hits: SupportsFloat, total: int) -> dict[str, float
     if not total:
         return dict.fromkeys(columns)
     return dict(zip(columns, [float(hits) / total, *wilson(float(hits), total)], strict=True))
+
+
+def _ratio(above: np.ndarray, below: np.ndarray) -> np.ndarray:
+    return np.asarray(above.sum(-1) / below.sum(-1))
+
+
+def ratio_columns(
+    name: str, above: pl.Series, below: pl.Series, seed: int
+) -> dict[str, float | None]:
+    """Each series has one value a document."""
+    return bootstrap(name, _ratio, [above.to_numpy(), below.to_numpy()], seed)
+
+
+def part_columns(
+    name: str, part: pl.Series, whole: pl.Series, seed: int
+) -> dict[str, float | None]:
+    """A share. Resampling cannot move one of 0 or 1, so that gets Wilson's interval by document."""
+    documents = int((whole > 0).sum())
+    if documents and part.sum() in {0, whole.sum()}:
+        return share_columns(name, documents * bool(part.sum()), documents)
+    return ratio_columns(name, part, whole, seed)

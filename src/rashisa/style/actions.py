@@ -4,8 +4,10 @@ A piece of a word is its id, REDUCE is -1, and opening the nth label is -2 - n. 
 syntax see pieces alone, and end a sentence with piece 0.
 """
 
+import json
 from collections.abc import Callable, Sequence
 from itertools import groupby
+from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
@@ -68,3 +70,19 @@ def limits_of(sentences: Sequence[Sequence[int]]) -> Limits:
             height = (opened.pop() if action == REDUCE else height) + 1
             in_a_row, depth = max(in_a_row, run), max(depth, height)
     return Limits(max(map(len, sentences)), in_a_row, depth)
+
+
+class Vocabulary(NamedTuple):
+    pieces: list[str]
+    labels: list[str]
+
+    def words(self, actions: Sequence[int]) -> list[str]:
+        joined = "".join(self.pieces[piece] for piece in only_pieces(actions))
+        return [word for word in joined.split("▁") if word]
+
+    def save(self, path: Path) -> None:
+        path.write_text(json.dumps(self))
+
+
+def read_vocabulary(path: Path) -> Vocabulary:
+    return Vocabulary(*json.loads(path.read_bytes()))

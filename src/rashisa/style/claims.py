@@ -7,8 +7,9 @@ import numpy as np
 import polars as pl
 
 from rashisa.report.claims import Part
+from rashisa.report.lacks import Inputs, Lacks, left_out, too_few
 from rashisa.stats.shares import share_variance
-from rashisa.style.settings import Architecture
+from rashisa.style.settings import Architecture, Style
 
 MODELS = get_args(Architecture)
 
@@ -40,4 +41,18 @@ def evidence(
         ],
         # In the two-by-two design, the two main effects differ by exactly this.
         "syntax_over_attention": [_part("transformer - rnng", alone, transformer=1, rnng=-1)],
+    }
+
+
+def lacks(style: Style, _scope: dict[str, Any], inputs: Inputs) -> dict[str, Lacks]:
+    features = style.stylometry.features
+    shared = inputs.of("read_treebank") + too_few("style.seeds", len(style.seeds))
+    together = left_out("style.stylometry.features", ["all"], features)
+    alone = ["a single feature in style.stylometry.features"] if features == ["all"] else []
+    every_model = left_out("style.models", MODELS, style.models)
+    two_models = left_out("style.models", ["transformer", "rnng"], style.models)
+    return {
+        "models_are_told_apart": shared + every_model + together,
+        "cag_is_hardest": shared + every_model + alone,
+        "syntax_over_attention": shared + two_models + alone,
     }

@@ -7,7 +7,7 @@ import polars as pl
 from sklearn.decomposition import PCA
 
 from rashisa.jobs.errors import InputError
-from rashisa.style.samples import draw_sides, frequencies
+from rashisa.style.stylometry import draw_sides, frequencies
 
 
 class Components(NamedTuple):

@@ -10,8 +10,7 @@ from tokenizers import Tokenizer, models, pre_tokenizers, trainers
 
 from rashisa.jobs.errors import InputError
 from rashisa.jobs.progress import logger
-from rashisa.style.actions import to_actions
-from rashisa.style.vocabulary import Vocabulary
+from rashisa.style.actions import Vocabulary, to_actions
 from rashisa.text.treebank import Tree, read_trees
 
 END_PIECE = "<end>"

@@ -4,7 +4,16 @@ from typing import Annotated, Literal, Self, get_args
 
 from pydantic import Field, PositiveFloat, PositiveInt, model_validator
 
-from rashisa.jobs.settings import Name, Section, Seed, Selection, Share
+from rashisa.jobs.settings import (
+    Catalogue,
+    Name,
+    Section,
+    Seed,
+    Selection,
+    Share,
+    Study,
+    require_models,
+)
 
 Architecture = Literal["lstm", "transformer", "rnng", "cag"]
 Features = Literal["all", "comma", "function_words", "pos_bigram", "postposition_bigram"]
@@ -42,7 +51,7 @@ class Stylometry(Section):
     """How many times pooled samples are drawn and split anew."""
 
 
-class Style(Section):
+class Style(Study):
     treebank: Name
     validation_share: Share
     vocabulary_size: PositiveInt
@@ -63,3 +72,6 @@ class Style(Section):
         if taken := [name for name in names if names.count(name) > 1]:
             raise ValueError(f"two corpora are named '{taken[0]}'")
         return self
+
+    def check_models(self, catalogue: Catalogue) -> None:
+        require_models("style.hub_models", self.hub_models, catalogue.causal)

@@ -1,4 +1,4 @@
-"""How well a random forest tells two corpora apart, and by what."""
+"""Samples of two corpora, how well a random forest tells them apart, and by what."""
 
 import os
 
@@ -6,12 +6,40 @@ import numpy as np
 import polars as pl
 from scipy import sparse
 from sklearn.ensemble import RandomForestClassifier
+from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.model_selection import StratifiedKFold, cross_val_predict
+from sklearn.preprocessing import normalize
 
 from rashisa.jobs.errors import InputError
 from rashisa.jobs.progress import Progress
-from rashisa.style.samples import draw_sides, frequencies
+from rashisa.style.features import FEATURES
 from rashisa.style.settings import Stylometry
+
+
+def draw_sides(
+    corpora: list[pl.DataFrame], most: int, random: np.random.Generator
+) -> list[pl.DataFrame]:
+    """As many sentences from each, shuffled: neighbours share an author, and would give it away."""
+    count = min(most, *map(len, corpora))
+    return [corpus[random.permutation(len(corpus))[:count]] for corpus in corpora]
+
+
+def frequencies(sides: list[pl.DataFrame], pooled: int) -> tuple[sparse.csr_array, pl.DataFrame]:
+    """One row for each `pooled` sentences, side after side, and what each column counts."""
+    blocks, columns = [], []
+    for feature in FEATURES:
+        samples = [
+            [value for sentence in values[start : start + pooled] for value in sentence]
+            for values in (side[feature].to_list() for side in sides)
+            for start in range(0, len(values) - pooled + 1, pooled)
+        ]
+        # The empty value keeps a column where no sentence has the feature at all.
+        counter = CountVectorizer(analyzer=list).fit([*samples, [""]])
+        blocks.append(normalize(counter.transform(samples), "l1"))
+        columns += [(feature, value) for value in counter.get_feature_names_out()]
+    return sparse.csr_array(sparse.hstack(blocks)), pl.DataFrame(
+        columns, ["features", "value"], orient="row"
+    )
 
 
 def _forest(settings: Stylometry, seed: int) -> RandomForestClassifier:

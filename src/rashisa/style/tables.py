@@ -4,15 +4,16 @@ from pathlib import Path
 
 import polars as pl
 
+from rashisa.jobs.job import Labels
 from rashisa.report.tables import stacked
 from rashisa.stats.shares import share_columns
 
 TELLTALES = 10
 
 
-def by_model(files: list[Path]) -> pl.DataFrame:
-    """A corpus is named MODEL@SEED, or just by its name."""
-    return stacked(files, "corpus").with_columns(model=pl.col("corpus").str.split("@").list.first())
+def by_model(files: list[Path], labels: Labels, models: dict[str, str]) -> pl.DataFrame:
+    """Each file's rows with their corpus, and its model. `models` has those of the trained ones."""
+    return stacked(files, labels).with_columns(model=pl.col("corpus").replace(models))
 
 
 def accuracy_table(runs: pl.DataFrame) -> pl.DataFrame:

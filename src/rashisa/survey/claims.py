@@ -1,12 +1,15 @@
 """Evidence for the survey paper's claims, as differences in L2 cell by cell."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 import polars as pl
 
 from rashisa.report.claims import Part, paired
+from rashisa.report.lacks import Inputs, Lacks, left_out, none_of, too_few
 from rashisa.survey.estimates import without_needless_sampling
+from rashisa.survey.settings import Survey
 from rashisa.survey.tables import RUN, at_picked_steps
 
 AGAINST_INDIVIDUAL = {
@@ -69,3 +72,28 @@ def evidence(
         claim: list(map(against_individual, names)) for claim, names in AGAINST_INDIVIDUAL.items()
     }
     return compared | {"noise_helps_unseen": [noise]}
+
+
+def lacks(survey: Survey, scope: dict[str, Any], inputs: Inputs) -> dict[str, Lacks]:
+    shared = inputs.of("measure_distances") + left_out("survey.noise", ["none"], survey.noise)
+
+    def seeds_in_common(representations: Sequence[str], levels: Sequence[str]) -> int:
+        seeds = (set(survey.seeds_of(name, level)) for name in representations for level in levels)
+        return len(set.intersection(*seeds))
+
+    found = {}
+    for claim, others in AGAINST_INDIVIDUAL.items():
+        compared = ["individual", *others]
+        found[claim] = [
+            *shared,
+            *left_out("survey.representations", compared, survey.representations),
+            *too_few("survey.replicated or survey.seeds", seeds_in_common(compared, ["none"])),
+        ]
+    levels = ["none", *(level for level in scope["some_noise"] if level in survey.noise)]
+    replicates = len(survey.representations) * seeds_in_common(survey.representations, levels)
+    found["noise_helps_unseen"] = [
+        *shared,
+        *none_of("survey.noise", scope["some_noise"], survey.noise),
+        *too_few("survey.seeds, or a second of survey.representations", replicates),
+    ]
+    return found

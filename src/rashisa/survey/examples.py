@@ -9,9 +9,26 @@ import numpy as np
 import polars as pl
 
 from rashisa.lm.vocabulary import Context
-from rashisa.survey.noise import noisy_shares
 from rashisa.survey.prompts import Row, random_id, write_answer, write_prompt
 from rashisa.survey.units import Question, Representation
+
+if TYPE_CHECKING:
+    from rashisa.survey.settings import NoiseLevel
+
+
+def noisy_shares(
+    counts: list[int], level: "NoiseLevel", subsampled: bool, random: np.random.Generator
+) -> np.ndarray:
+    weights = np.array(counts)
+    if level.dirichlet:
+        weights = random.dirichlet([level.dirichlet] * len(counts))
+    elif subsampled:
+        size = max(1, round(level.sample_rate * sum(counts)))
+        weights = random.multivariate_hypergeometric(weights, size)
+    else:
+        weights = weights * np.exp(random.normal(0, level.logit_deviation, len(counts)))
+    return np.asarray(weights / weights.sum())
+
 
 if TYPE_CHECKING:
     from rashisa.survey.settings import NoiseLevel

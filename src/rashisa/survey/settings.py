@@ -6,8 +6,19 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, NonNegativeFloat, PositiveFloat, PositiveInt, model_validator
 
-from rashisa.jobs.settings import Lora, Name, Section, Seed, Selection, Share, require_among
-from rashisa.text.spelling import squeezed
+from rashisa.jobs.settings import (
+    Catalogue,
+    Lora,
+    Name,
+    Section,
+    Seed,
+    Selection,
+    Share,
+    Study,
+    require_among,
+    require_models,
+)
+from rashisa.text.writing import squeezed
 
 UNITS = "rashisa.survey.representations"
 REPRESENTATIONS = [f.stem for f in Path(__file__).with_name("representations").glob("[!_]*.py")]
@@ -108,7 +119,7 @@ class Replicated(Section):
     seeds: Selection[Seed]
 
 
-class Survey(Section):
+class Survey(Study):
     personas: Literal["nemotron", "margins"]
     respondents: PositiveInt
     income: Name | None
@@ -148,3 +159,8 @@ class Survey(Section):
             for representation, noise in product(self.representations, self.noise)
             for seed in self.seeds_of(representation, noise)
         ]
+
+    def check_models(self, catalogue: Catalogue) -> None:
+        require_models("survey.model", [self.model], catalogue.causal + catalogue.blank)
+        if self.model in catalogue.blank and self.training.lora:
+            raise ValueError("survey.training.lora must be null for a blank model")

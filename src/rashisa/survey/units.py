@@ -7,7 +7,7 @@ from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
-from rashisa.text.spelling import squeezed
+from rashisa.text.writing import squeezed
 
 
 class Question(NamedTuple):

@@ -4,22 +4,34 @@ import os
 import re
 import zlib
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from pathlib import Path, PurePosixPath
-from typing import IO
+from pathlib import Path, PurePath, PurePosixPath
+from typing import IO, TypeVar
 from zipfile import BadZipFile, ZipFile
 
 from rashisa.files.documents import lines_of
 from rashisa.files.limits import ARCHIVE_BYTES, TREE_DEPTH, refuse_above
+from rashisa.jobs.digests import visible_files
 from rashisa.jobs.errors import InputError
-from rashisa.text.treebank_files import treebank_files, with_trees
 
+P = TypeVar("P", bound=PurePath)
 TOKEN = re.compile(r"[()]|[^() \t\r\n]+")
 LABEL_END = re.compile(r"[;{-]")
 READING = re.compile(r"(?<=.)（[ぁ-ゖァ-ヺーゝゞ]+）")
 NOT_TEXT = {"COMMENT", "CODE"}
 MASK = "⛔"
+
+
+def with_trees(files: Sequence[P]) -> list[P]:
+    """Kainoki's files have no suffix, and neither have README and LICENSE."""
+    with_suffix = [file for file in files if file.suffix.lower() == ".psd"]
+    return with_suffix or [file for file in files if not file.suffix and not file.name.isupper()]
+
+
+def treebank_files(files: list[Path]) -> list[Path]:
+    """Loose files where there are any, since a zip beside them is likely the same trees."""
+    return with_trees(files) or [file for file in files if file.suffix.lower() == ".zip"]
 
 
 @dataclass(frozen=True)
@@ -120,7 +132,7 @@ def _read_zip(path: Path, skipped: Counter[str]) -> Iterator[Tree]:
 def read_trees(path: str | os.PathLike[str], skipped: Counter[str] | None = None) -> Iterator[Tree]:
     """The trees of a file, a zip or a folder. `skipped` counts those left out, by reason."""
     path, skipped = Path(path), Counter() if skipped is None else skipped
-    for each in treebank_files(path) if path.is_dir() else [path]:
+    for each in treebank_files(visible_files(path)) if path.is_dir() else [path]:
         if each.suffix.lower() == ".zip":
             yield from _read_zip(each, skipped)
         else:

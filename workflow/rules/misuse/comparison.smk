@@ -15,29 +15,21 @@ def needed_for_examples(wildcards):
 def all_scores(_wildcards):
     untuned = [f"{MISUSE}/scores/{model}.parquet" for model in settings.misuse.models]
     tuned = [
-        f"{MISUSE}/tuned_scores/{model}@{variant}.parquet"
+        f"{MISUSE}/tuned_scores/{model}@{variant}@{seed}.parquet"
         for model in settings.misuse.tuned_models
-        for variant in variants.of(tuning, models[model].dtype)
+        for variant, seed in variants.of(tuning, models[model].dtype)
     ]
     return available(untuned + tuned)
 
 
 rule build_items:
     input:
-        figures=[RESOURCES / f"misuse/{name}.tsv" for name in published],
-        carriers=RESOURCES / "misuse/carriers.tsv",
+        figures=[resource(f"misuse/{name}.tsv") for name in published],
+        carriers=resource("misuse/carriers.tsv"),
         surveyed=lambda w: available(SURVEYED, needed=not published),
     output:
         pairs=f"{MISUSE}/pairs.parquet",
         sentences=f"{MISUSE}/sentences.parquet",
-    log:
-        f"{MISUSE}/logs/build_items.log",
-    localrule: True
-    threads: 1
-    resources:
-        mem_mb=2000,
-        runtime=10,
-        gpu=0,
     params:
         contexts=settings.misuse.contexts,
     shell:
@@ -50,9 +42,6 @@ rule score_sentences:
         model=models.of_job,
     output:
         scores=f"{MISUSE}/scores/{{model}}.parquet",
-    log:
-        f"{MISUSE}/logs/score_sentences/{{model}}.log",
-    threads: 4
     resources:
         mem_mb=models.memory_mb,
         runtime=90,
@@ -71,14 +60,6 @@ rule prepare_examples:
     output:
         examples=f"{MISUSE}/tuning/{{variant}}/examples.parquet",
         scored=f"{MISUSE}/tuning/{{variant}}/sentences.parquet",
-    log:
-        f"{MISUSE}/logs/prepare_examples/{{variant}}.log",
-    localrule: True
-    threads: 1
-    resources:
-        mem_mb=2000,
-        runtime=10,
-        gpu=0,
     params:
         variant="{variant}",
         preferences=tuning.preferences,
@@ -93,14 +74,6 @@ rule check_tuning:
         model=models.of_job,
     output:
         checked=f"{MISUSE}/tunable/{{model}}.json",
-    log:
-        f"{MISUSE}/logs/check_tuning/{{model}}.log",
-    localrule: True
-    threads: 1
-    resources:
-        mem_mb=2000,
-        runtime=10,
-        gpu=0,
     params:
         dtype=tuning.dtype,
     shell:
@@ -113,9 +86,6 @@ rule tune_on_misuse:
         model=rules.check_tuning.output.checked,
     output:
         adapter=directory(f"{MISUSE}/adapters/{{model}}/{{variant}}@{{seed}}"),
-    log:
-        f"{MISUSE}/logs/tune_on_misuse/{{model}}/{{variant}}@{{seed}}.log",
-    threads: 4
     resources:
         mem_mb=models.memory_mb,
         runtime=90,
@@ -136,9 +106,6 @@ rule score_tuned:
         ),
     output:
         scores=f"{MISUSE}/tuned_scores/{{model}}@{{variant}}@{{seed}}.parquet",
-    log:
-        f"{MISUSE}/logs/score_tuned/{{model}}/{{variant}}@{{seed}}.log",
-    threads: 4
     resources:
         mem_mb=models.memory_mb,
         runtime=90,
@@ -158,15 +125,13 @@ rule tabulate_misuse:
         by_seed=f"{MISUSE}/by_seed.parquet",
         item_table=f"{MISUSE}/tables/items.csv",
         alignment=f"{MISUSE}/tables/alignment.csv",
-    log:
-        f"{MISUSE}/logs/tabulate_misuse.log",
-    localrule: True
-    threads: 1
-    resources:
-        mem_mb=4000,
-        runtime=30,
-        gpu=0,
     params:
         seed=settings.seed,
     shell:
-        CHEAP
+        LARGE
+
+
+targets.evidence["misuse"] = {
+    "by_seed": [rules.tabulate_misuse.output.by_seed],
+    "respondents": [rules.count_answers.output.table] * bool(SURVEYED),
+}

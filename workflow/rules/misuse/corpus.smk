@@ -1,6 +1,6 @@
 # From pairs of sentences to the data set of cognitive errors.
 from rashisa.app.classifiers import Classifiers
-from rashisa.misuse.layout import pair_files
+from rashisa.misuse.corpus import pair_files
 
 classifier, classifiers = settings.misuse.classifier, Classifiers(models, sources, MISUSE)
 
@@ -19,20 +19,12 @@ rule read_corrections:
     output:
         corrections=f"{MISUSE}/corrections.parquet",
         counts=f"{MISUSE}/corrections.json",
-    log:
-        f"{MISUSE}/logs/read_corrections.log",
-    localrule: True
-    threads: 1
-    resources:
-        mem_mb=3000,
-        runtime=20,
-        gpu=0,
     params:
         categories=settings.misuse.corpus.categories,
         most_rows=settings.misuse.corpus.most_rows,
         seed=settings.seed,
     shell:
-        CHEAP
+        LARGE
 
 
 rule read_development_labels:
@@ -40,14 +32,6 @@ rule read_development_labels:
         sheet=filled_labels("development"),
     output:
         labels=f"{MISUSE}/development.parquet",
-    log:
-        f"{MISUSE}/logs/read_development_labels.log",
-    localrule: True
-    threads: 1
-    resources:
-        mem_mb=2000,
-        runtime=10,
-        gpu=0,
     shell:
         CHEAP
 
@@ -55,20 +39,12 @@ rule read_development_labels:
 rule prepare_trial:
     input:
         labels=rules.read_development_labels.output.labels,
-        prompts=RESOURCES / "misuse/prompt.yaml",
+        prompts=resource("misuse/prompt.yaml"),
         pin=lambda w: classifiers.pins([w.model]),
     output:
         sentences=f"{MISUSE}/trials/{{model}}/{{format}}/sentences.parquet",
         prompt=f"{MISUSE}/trials/{{model}}/{{format}}/prompt.json",
         model=f"{MISUSE}/trials/{{model}}/{{format}}/model.json",
-    log:
-        f"{MISUSE}/logs/prepare_trial/{{model}}/{{format}}.log",
-    localrule: True
-    threads: 1
-    resources:
-        mem_mb=2000,
-        runtime=10,
-        gpu=0,
     params:
         answer_format=classifiers.format_of,
         unpinned=lambda w: classifiers.unpinned(w.model),
@@ -82,14 +58,6 @@ rule tabulate_classifiers:
         verdicts=lambda w: available(classifiers.trials),
     output:
         table=f"{MISUSE}/tables/classifier.csv",
-    log:
-        f"{MISUSE}/logs/tabulate_classifiers.log",
-    localrule: True
-    threads: 1
-    resources:
-        mem_mb=2000,
-        runtime=10,
-        gpu=0,
     params:
         candidates=classifiers.tried,
         decision=classifier.decision,
@@ -105,14 +73,6 @@ rule pick_classifier:
     output:
         choice=classifiers.choice,
         model=f"{MISUSE}/classifier_model.json",
-    log:
-        f"{MISUSE}/logs/pick_classifier.log",
-    localrule: True
-    threads: 1
-    resources:
-        mem_mb=2000,
-        runtime=10,
-        gpu=0,
     params:
         without_labels=classifier.without_labels,
         at_endpoint=classifiers.at_endpoint,
@@ -123,21 +83,13 @@ rule pick_classifier:
 rule prepare_shard:
     input:
         corrections=rules.read_corrections.output.corrections,
-        prompts=RESOURCES / "misuse/prompt.yaml",
+        prompts=resource("misuse/prompt.yaml"),
         choice=rules.pick_classifier.output.choice,
         pin=rules.pick_classifier.output.model,
     output:
         sentences=f"{MISUSE}/shards/{{shard}}/sentences.parquet",
         prompt=f"{MISUSE}/shards/{{shard}}/prompt.json",
         model=f"{MISUSE}/shards/{{shard}}/model.json",
-    log:
-        f"{MISUSE}/logs/prepare_shard/{{shard}}.log",
-    localrule: True
-    threads: 1
-    resources:
-        mem_mb=2000,
-        runtime=10,
-        gpu=0,
     params:
         shard="{shard}",
         shards=classifiers.shards,
@@ -155,14 +107,8 @@ if classifier.endpoint:
             key=lambda w: sources.api_key(classifier.endpoint),
         output:
             verdicts=f"{MISUSE}/{{job}}/verdicts.parquet",
-        log:
-            f"{MISUSE}/logs/classify_by_endpoint/{{job}}.log",
-        localrule: True
-        threads: 1
         resources:
             mem_mb=8000,
-            runtime=1440,
-            gpu=0,
         params:
             base_url=classifier.endpoint.base_url,
             new_tokens=classifier.new_tokens,
@@ -179,8 +125,6 @@ else:
             model=f"{MISUSE}/{{job}}/model.json",
         output:
             verdicts=f"{MISUSE}/{{job}}/verdicts.parquet",
-        log:
-            f"{MISUSE}/logs/classify/{{job}}.log",
         threads: 8
         resources:
             mem_mb=lambda w: classifiers.model_of(w).memory_gb * 1024,
@@ -204,17 +148,9 @@ rule filter_corrections:
         cognitive=f"{MISUSE}/cognitive.parquet",
         dataset=f"{MISUSE}/dataset.parquet",
         funnel=f"{MISUSE}/tables/funnel.csv",
-    log:
-        f"{MISUSE}/logs/filter_corrections.log",
-    localrule: True
-    threads: 1
-    resources:
-        mem_mb=3000,
-        runtime=20,
-        gpu=0,
     params:
         decision=classifier.decision,
         filters=settings.misuse.filter,
         terms=lambda w: sources.terms(settings.misuse.corpus.source),
     shell:
-        CHEAP
+        LARGE

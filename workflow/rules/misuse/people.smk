@@ -6,17 +6,9 @@ ISSUED = Path(f"{MISUSE}/tasks/issued")
 rule write_development_sheet:
     input:
         corrections=rules.read_corrections.output.corrections,
-        prompts=RESOURCES / "misuse/prompt.yaml",
+        prompts=resource("misuse/prompt.yaml"),
     output:
         sheet=f"{MISUSE}/tasks/development.xlsx",
-    log:
-        f"{MISUSE}/logs/write_development_sheet.log",
-    localrule: True
-    threads: 1
-    resources:
-        mem_mb=2000,
-        runtime=10,
-        gpu=0,
     params:
         how_many=labels.development_items,
         seed=settings.seed,
@@ -27,17 +19,9 @@ rule write_development_sheet:
 rule write_audit_sheet:
     input:
         corrections=rules.filter_corrections.output.cognitive,
-        prompts=RESOURCES / "misuse/prompt.yaml",
+        prompts=resource("misuse/prompt.yaml"),
     output:
         sheet=f"{MISUSE}/tasks/audit.xlsx",
-    log:
-        f"{MISUSE}/logs/write_audit_sheet.log",
-    localrule: True
-    threads: 1
-    resources:
-        mem_mb=2000,
-        runtime=10,
-        gpu=0,
     params:
         how_many=labels.audit_items,
         seed=settings.seed,
@@ -51,14 +35,6 @@ rule tabulate_audit:
         cognitive=rules.filter_corrections.output.cognitive,
     output:
         table=f"{MISUSE}/tables/audit.csv",
-    log:
-        f"{MISUSE}/logs/tabulate_audit.log",
-    localrule: True
-    threads: 1
-    resources:
-        mem_mb=2000,
-        runtime=10,
-        gpu=0,
     params:
         origin=lambda w: sources.origin(labels.source),
     shell:
@@ -68,19 +44,11 @@ rule tabulate_audit:
 rule write_questionnaire:
     input:
         dataset=rules.filter_corrections.output.dataset,
-        checks=RESOURCES / "misuse/checks.tsv",
+        checks=resource("misuse/checks.tsv"),
     output:
         questions=f"{MISUSE}/tasks/questions.jsonl",
         sheet=f"{MISUSE}/tasks/answers.xlsx",
         upload=f"{MISUSE}/tasks/yahoo.tsv",
-    log:
-        f"{MISUSE}/logs/write_questionnaire.log",
-    localrule: True
-    threads: 1
-    resources:
-        mem_mb=2000,
-        runtime=10,
-        gpu=0,
     params:
         questionnaire=settings.misuse.questionnaire,
         seed=settings.seed,
@@ -96,14 +64,6 @@ rule count_answers:
     output:
         surveyed=f"{MISUSE}/surveyed.parquet",
         table=f"{MISUSE}/tables/respondents.csv",
-    log:
-        f"{MISUSE}/logs/count_answers.log",
-    localrule: True
-    threads: 1
-    resources:
-        mem_mb=2000,
-        runtime=10,
-        gpu=0,
     params:
         answers=answers,
         origin=lambda w: sources.origin(answers.source),
@@ -111,8 +71,6 @@ rule count_answers:
         CHEAP
 
 
-targets.retire(
-    rules.write_development_sheet.output, sources.has_table(labels.source, "development")
-)
-targets.retire(rules.write_audit_sheet.output, sources.has_table(labels.source, "audit"))
-targets.retire(rules.write_questionnaire.output, sources.has_table(answers.source, "answers"))
+targets.retire(rules.write_development_sheet.output, labels.source, "development")
+targets.retire(rules.write_audit_sheet.output, labels.source, "audit")
+targets.retire(rules.write_questionnaire.output, answers.source, "answers")

@@ -33,14 +33,6 @@ rule read_benchmark:
         files=corpora.shard_files,
     output:
         sentences=f"{NEGATION}/sentences/{SHARD}.parquet",
-    log:
-        f"{NEGATION}/logs/read_benchmark/{SHARD}.log",
-    localrule: True
-    threads: 1
-    resources:
-        mem_mb=2000,
-        runtime=120,
-        gpu=0,
     params:
         texts=lambda w: corpora.benchmarks[w.dataset].texts,
     shell:
@@ -53,14 +45,6 @@ rule detect_by_rules:
         rules=CUE_RULES,
     output:
         cues=f"{NEGATION}/rules/{SHARD}.parquet",
-    log:
-        f"{NEGATION}/logs/detect_by_rules/{SHARD}.log",
-    localrule: True
-    threads: 1
-    resources:
-        mem_mb=2000,
-        runtime=60,
-        gpu=0,
     shell:
         CHEAP
 
@@ -72,20 +56,12 @@ rule gather_labels:
         cues=lambda w: shards_of("rules", TAUGHT_BY),
     output:
         labels=f"{NEGATION}/labels.parquet",
-    log:
-        f"{NEGATION}/logs/gather_labels.log",
-    localrule: True
-    threads: 1
-    resources:
-        mem_mb=4000,
-        runtime=10,
-        gpu=0,
     params:
         how_many=bert.rule_labels.sentences if TAUGHT_BY else None,
         folds=bert.folds,
         seed=settings.seed,
     shell:
-        CHEAP
+        LARGE
 
 
 rule validate_bert:
@@ -94,9 +70,6 @@ rule validate_bert:
         model=lambda w: models.pinned(bert.model),
     output:
         predictions=f"{NEGATION}/folds/{{fold}}.parquet",
-    log:
-        f"{NEGATION}/logs/validate_bert/{{fold}}.log",
-    threads: 4
     resources:
         mem_mb=bert_model.memory_gb * 1024,
         runtime=60,
@@ -115,9 +88,6 @@ rule train_bert:
         model=lambda w: models.pinned(bert.model),
     output:
         folder=directory(f"{NEGATION}/detector"),
-    log:
-        f"{NEGATION}/logs/train_bert.log",
-    threads: 4
     resources:
         mem_mb=bert_model.memory_gb * 1024,
         runtime=60,
@@ -135,9 +105,6 @@ rule detect_by_bert:
         detector=rules.train_bert.output.folder,
     output:
         cues=f"{NEGATION}/bert/{SHARD}.parquet",
-    log:
-        f"{NEGATION}/logs/detect_by_bert/{SHARD}.log",
-    threads: 4
     resources:
         mem_mb=bert_model.memory_gb * 1024,
         runtime=240,
@@ -156,41 +123,26 @@ rule count_cues:
         cues=lambda w: corpora.shards(w.detector, w.dataset),
     output:
         documents=f"{NEGATION}/counts/{{detector}}@{{dataset}}.parquet",
-    log:
-        f"{NEGATION}/logs/count_cues/{{detector}}/{{dataset}}.log",
-    localrule: True
-    threads: 1
-    resources:
-        mem_mb=4000,
-        runtime=30,
-        gpu=0,
     params:
+        detector="{detector}",
+        dataset="{dataset}",
         origin=counts_origin,
     shell:
-        CHEAP
+        LARGE
+
+
+COUNTS = expand(
+    rules.count_cues.output.documents, detector=detectors, dataset=settings.negation.datasets
+)
 
 
 rule tabulate_cues:
     input:
-        counts=lambda w: available(
-            expand(
-                rules.count_cues.output.documents,
-                detector=detectors,
-                dataset=settings.negation.datasets,
-            )
-        ),
+        counts=lambda w: available(COUNTS),
     output:
         frequency=f"{NEGATION}/tables/frequency.csv",
         pos=f"{NEGATION}/tables/pos.csv",
         position=f"{NEGATION}/tables/position.csv",
-    log:
-        f"{NEGATION}/logs/tabulate_cues.log",
-    localrule: True
-    threads: 1
-    resources:
-        mem_mb=2000,
-        runtime=30,
-        gpu=0,
     params:
         seed=settings.seed,
     shell:
@@ -204,14 +156,6 @@ if "bert" in detectors:
             predictions=expand(rules.validate_bert.output.predictions, fold=range(bert.folds)),
         output:
             table=f"{NEGATION}/tables/detector.csv",
-        log:
-            f"{NEGATION}/logs/tabulate_validation.log",
-        localrule: True
-        threads: 1
-        resources:
-            mem_mb=2000,
-            runtime=10,
-            gpu=0,
         params:
             origin=bert_labels_origin,
             seed=settings.seed,
@@ -228,15 +172,7 @@ if len(detectors) > 1 and not all(map(corpora.is_licensed, settings.negation.dat
             by_bert=lambda w: shards_of("bert", corpora.comparable()),
         output:
             table=f"{NEGATION}/lists/disagreements.csv",
-        log:
-            f"{NEGATION}/logs/list_disagreements.log",
-        localrule: True
-        threads: 1
-        resources:
-            mem_mb=4000,
-            runtime=10,
-            gpu=0,
         params:
             origins=lambda w: {name: corpora.origin(name) for name in corpora.comparable()},
         shell:
-            CHEAP
+            LARGE

@@ -3,7 +3,7 @@ from rashisa.negation.settings import ANNOTATORS
 
 importance = settings.negation.importance
 endpoint, stand_ins, judged = importance.endpoint, importance.stand_ins, importance.datasets
-PROMPTS = RESOURCES / "negation/prompts.yaml"
+PROMPTS = resource("negation/prompts.yaml")
 ANNOTATOR_SHEETS = [f"annotator{number}" for number in range(1, ANNOTATORS + 1)]
 WITH_OPTIONS = [name for name in judged if corpora.benchmarks[name].task.choices]
 
@@ -34,14 +34,6 @@ rule draw_items:
         cues=f"{NEGATION}/{importance.detector}/{{dataset}}/0.parquet",
     output:
         drawn=f"{NEGATION}/items/{{dataset}}-drawn.jsonl",
-    log:
-        f"{NEGATION}/logs/draw_items/{{dataset}}.log",
-    localrule: True
-    threads: 1
-    resources:
-        mem_mb=2000,
-        runtime=10,
-        gpu=0,
     params:
         places=corpora.judged_files,
         texts=lambda w: corpora.benchmarks[w.dataset].texts,
@@ -58,14 +50,6 @@ rule remove_cues:
         key=lambda w: sources.api_key(endpoint),
     output:
         removed=f"{NEGATION}/items/{{dataset}}-removed.jsonl",
-    log:
-        f"{NEGATION}/logs/remove_cues/{{dataset}}.log",
-    localrule: True
-    threads: 1
-    resources:
-        mem_mb=2000,
-        runtime=240,
-        gpu=0,
     params:
         model=importance.remover,
         temperature=importance.temperature,
@@ -81,14 +65,6 @@ rule write_review_sheet:
         prompts=PROMPTS,
     output:
         sheet=f"{NEGATION}/tasks/{{dataset}}-review.xlsx",
-    log:
-        f"{NEGATION}/logs/write_review_sheet/{{dataset}}.log",
-    localrule: True
-    threads: 1
-    resources:
-        mem_mb=2000,
-        runtime=10,
-        gpu=0,
     params:
         dataset="{dataset}",
     shell:
@@ -101,14 +77,6 @@ rule mix_items:
     output:
         mixed=f"{NEGATION}/items/{{dataset}}-mixed.jsonl",
         counts=f"{NEGATION}/removal/{{dataset}}.parquet",
-    log:
-        f"{NEGATION}/logs/mix_items/{{dataset}}.log",
-    localrule: True
-    threads: 1
-    resources:
-        mem_mb=2000,
-        runtime=10,
-        gpu=0,
     params:
         dataset="{dataset}",
         unedited_share=importance.unedited_share,
@@ -124,14 +92,6 @@ rule write_annotator_sheets:
     output:
         **{name: f"{NEGATION}/tasks/{{dataset}}-{name}.xlsx" for name in ANNOTATOR_SHEETS},
         key=f"{NEGATION}/tasks/{{dataset}}-key.jsonl",
-    log:
-        f"{NEGATION}/logs/write_annotator_sheets/{{dataset}}.log",
-    localrule: True
-    threads: 1
-    resources:
-        mem_mb=2000,
-        runtime=10,
-        gpu=0,
     params:
         task=corpora.task,
         issued=f"{NEGATION}/tasks/issued/{{dataset}}",
@@ -149,14 +109,6 @@ if stand_ins:
             key=lambda w: sources.api_key(endpoint),
         output:
             sheet=f"{NEGATION}/stand_ins/{{dataset}}-review.xlsx",
-        log:
-            f"{NEGATION}/logs/review_by_model/{{dataset}}.log",
-        localrule: True
-        threads: 1
-        resources:
-            mem_mb=2000,
-            runtime=240,
-            gpu=0,
         params:
             model=stand_ins.reviewer,
             temperature=importance.temperature,
@@ -172,14 +124,6 @@ if stand_ins:
             key=lambda w: sources.api_key(endpoint),
         output:
             sheet=f"{NEGATION}/stand_ins/{{dataset}}-annotator{{number}}.xlsx",
-        log:
-            f"{NEGATION}/logs/annotate_by_model/{{dataset}}/{{number}}.log",
-        localrule: True
-        threads: 1
-        resources:
-            mem_mb=2000,
-            runtime=240,
-            gpu=0,
         params:
             model=lambda w: stand_ins.annotators[int(w.number) - 1],
             number="{number}",
@@ -197,14 +141,6 @@ rule judge_importance:
     output:
         counts=f"{NEGATION}/importance/{{dataset}}.parquet",
         pairs=f"{NEGATION}/lists/{{dataset}}-contrast.jsonl",
-    log:
-        f"{NEGATION}/logs/judge_importance/{{dataset}}.log",
-    localrule: True
-    threads: 1
-    resources:
-        mem_mb=2000,
-        runtime=10,
-        gpu=0,
     params:
         task_type=lambda w: corpora.task(w).type,
         aggregation=importance.aggregation,
@@ -219,14 +155,6 @@ rule ask_both_ways:
         prompts=PROMPTS,
     output:
         questions=f"{NEGATION}/contrast/{{dataset}}.parquet",
-    log:
-        f"{NEGATION}/logs/ask_both_ways/{{dataset}}.log",
-    localrule: True
-    threads: 1
-    resources:
-        mem_mb=2000,
-        runtime=10,
-        gpu=0,
     shell:
         CHEAP
 
@@ -237,9 +165,6 @@ rule score_contrast:
         model=models.of_job,
     output:
         scores=f"{NEGATION}/contrast_scores/{{model}}@{{dataset}}.parquet",
-    log:
-        f"{NEGATION}/logs/score_contrast/{{model}}/{{dataset}}.log",
-    threads: 4
     resources:
         mem_mb=models.memory_mb,
         runtime=60,
@@ -255,14 +180,6 @@ if judged:
             counts=lambda w: available(expand(rules.mix_items.output.counts, dataset=judged)),
         output:
             table=f"{NEGATION}/tables/removal.csv",
-        log:
-            f"{NEGATION}/logs/tabulate_removal.log",
-        localrule: True
-        threads: 1
-        resources:
-            mem_mb=2000,
-            runtime=10,
-            gpu=0,
         params:
             origin=sheets_origin,
         shell:
@@ -273,14 +190,6 @@ if judged:
             counts=lambda w: available(expand(rules.judge_importance.output.counts, dataset=judged)),
         output:
             table=f"{NEGATION}/tables/importance.csv",
-        log:
-            f"{NEGATION}/logs/tabulate_importance.log",
-        localrule: True
-        threads: 1
-        resources:
-            mem_mb=2000,
-            runtime=10,
-            gpu=0,
         params:
             origin=sheets_origin,
         shell:
@@ -303,14 +212,6 @@ if WITH_OPTIONS and importance.models:
             ),
         output:
             table=f"{NEGATION}/tables/contrast.csv",
-        log:
-            f"{NEGATION}/logs/tabulate_contrast.log",
-        localrule: True
-        threads: 1
-        resources:
-            mem_mb=2000,
-            runtime=10,
-            gpu=0,
         params:
             origin=sheets_origin,
         shell:
@@ -318,11 +219,11 @@ if WITH_OPTIONS and importance.models:
 
 
 for name in judged:
-    filled = lambda *sheets: any(
-        sources.has_table(importance.sheets, f"{name}-{s}") for s in sheets
-    )
     targets.deliver(expand(rules.judge_importance.output.pairs, dataset=name))
-    if not stand_ins and not filled("review"):
-        targets.deliver(expand(rules.write_review_sheet.output, dataset=name))
-    if not stand_ins and not filled(*ANNOTATOR_SHEETS):
-        targets.deliver(expand(rules.write_annotator_sheets.output, dataset=name))
+    for writer, filled in [
+        (rules.write_review_sheet, ["review"]),
+        (rules.write_annotator_sheets, ANNOTATOR_SHEETS),
+    ]:
+        blank = [] if stand_ins else expand(writer.output, dataset=name)
+        targets.deliver(blank)
+        targets.retire(blank, importance.sheets, *(f"{name}-{sheet}" for sheet in filled))

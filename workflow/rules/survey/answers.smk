@@ -7,13 +7,13 @@ def survey_origin(_wildcards):
 
 def persona_files(_wildcards):
     if survey.personas == "margins":
-        return [RESOURCES / "survey/margins.yaml"]
+        return [resource("survey/margins.yaml")]
     return sources.files("personas")
 
 
 def income_table(_wildcards):
     return (
-        sources.table(survey.income, "income") if survey.income else RESOURCES / "survey/income.tsv"
+        sources.table(survey.income, "income") if survey.income else resource("survey/income.tsv")
     )
 
 
@@ -25,37 +25,21 @@ if survey.real:
             sheet=lambda w: sources.table(survey.real.source, "answers"),
         output:
             answers=ANSWERS,
-        log:
-            f"{SURVEY}/logs/read_survey.log",
-        localrule: True
-        threads: 1
-        resources:
-            mem_mb=4000,
-            runtime=10,
-            gpu=0,
         params:
             real=survey.real,
             seed=settings.seed,
         shell:
-            CHEAP
+            LARGE
 
 else:
 
     rule draw_respondents:
         input:
             personas=persona_files,
-            attributes=RESOURCES / "survey/attributes.yaml",
+            attributes=resource("survey/attributes.yaml"),
             income=income_table,
         output:
             table=f"{SURVEY}/respondents.parquet",
-        log:
-            f"{SURVEY}/logs/draw_respondents.log",
-        localrule: True
-        threads: 1
-        resources:
-            mem_mb=2000,
-            runtime=10,
-            gpu=0,
         params:
             kind=survey.personas,
             how_many=survey.respondents,
@@ -66,18 +50,10 @@ else:
     rule simulate_answers:
         input:
             respondents=rules.draw_respondents.output.table,
-            questions=RESOURCES / "survey/questions.yaml",
-            rules=RESOURCES / "survey/rules.yaml",
+            questions=resource("survey/questions.yaml"),
+            rules=resource("survey/rules.yaml"),
         output:
             answers=ANSWERS,
-        log:
-            f"{SURVEY}/logs/simulate_answers.log",
-        localrule: True
-        threads: 1
-        resources:
-            mem_mb=2000,
-            runtime=10,
-            gpu=0,
         params:
             seed=settings.seed,
         shell:
@@ -90,14 +66,6 @@ rule choose_cells:
     output:
         asked=f"{SURVEY}/asked/evaluated.parquet",
         truths=f"{SURVEY}/truths.parquet",
-    log:
-        f"{SURVEY}/logs/choose_cells.log",
-    localrule: True
-    threads: 1
-    resources:
-        mem_mb=2000,
-        runtime=10,
-        gpu=0,
     params:
         test=survey.evaluation.test_cells,
         validation=survey.evaluation.validation_cells,
@@ -112,14 +80,6 @@ rule tabulate_baselines:
         truths=rules.choose_cells.output.truths,
     output:
         table=f"{SURVEY}/tables/baselines.csv",
-    log:
-        f"{SURVEY}/logs/tabulate_baselines.log",
-    localrule: True
-    threads: 1
-    resources:
-        mem_mb=2000,
-        runtime=10,
-        gpu=0,
     params:
         samples=survey.evaluation.samples,
         origin=survey_origin,

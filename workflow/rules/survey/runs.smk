@@ -23,17 +23,9 @@ def predicting_run(cells):
 
 rule read_prompt:
     input:
-        text=RESOURCES / "survey/prompt.txt",
+        text=resource("survey/prompt.txt"),
     output:
         template=f"{SURVEY}/prompt.json",
-    log:
-        f"{SURVEY}/logs/read_prompt.log",
-    localrule: True
-    threads: 1
-    resources:
-        mem_mb=500,
-        runtime=10,
-        gpu=0,
     shell:
         CHEAP
 
@@ -44,14 +36,6 @@ rule build_blank_model:
         template=rules.read_prompt.output.template,
     output:
         folder=directory(f"{SURVEY}/blank_model"),
-    log:
-        f"{SURVEY}/logs/build_blank_model.log",
-    localrule: True
-    threads: 1
-    resources:
-        mem_mb=2000,
-        runtime=10,
-        gpu=0,
     params:
         sizes=survey_model.blank,
         seed=settings.seed,
@@ -66,8 +50,6 @@ rule tune_on_survey:
         template=rules.read_prompt.output.template,
     output:
         tuned=directory(f"{SURVEY}/tuned/{SURVEY_RUN}"),
-    log:
-        f"{SURVEY}/logs/tune_on_survey/{SURVEY_RUN}.log",
     threads: 4 * survey.gpus
     resources:
         mem_mb=survey_model.memory_gb * 1024 * survey.gpus,
@@ -90,9 +72,6 @@ rule ask_survey:
         template=rules.read_prompt.output.template,
     output:
         replies=f"{SURVEY}/replies/{{cells}}/{SURVEY_RUN}.parquet",
-    log:
-        f"{SURVEY}/logs/ask_survey/{{cells}}/{SURVEY_RUN}.log",
-    threads: 4
     resources:
         mem_mb=survey_model.memory_gb * 1024,
         runtime=180,
@@ -111,20 +90,12 @@ rule measure_distances:
         replies=[survey_replies("evaluated", *run) for run in survey.runs()],
     output:
         cells=f"{SURVEY}/distances.parquet",
-    log:
-        f"{SURVEY}/logs/measure_distances.log",
-    localrule: True
-    threads: 1
-    resources:
-        mem_mb=4000,
-        runtime=30,
-        gpu=0,
     params:
         module=[f"{UNITS}.{name}" for name in survey.representations],
         samples=survey.evaluation.samples,
         seed=settings.seed,
     shell:
-        CHEAP
+        LARGE
 
 
 rule tabulate_distance:
@@ -134,14 +105,6 @@ rule tabulate_distance:
         **figures(SURVEY, "noise", "steps"),
         table=f"{SURVEY}/tables/distance.csv",
         curves=f"{SURVEY}/lists/steps.csv",
-    log:
-        f"{SURVEY}/logs/tabulate_distance.log",
-    localrule: True
-    threads: 1
-    resources:
-        mem_mb=2000,
-        runtime=10,
-        gpu=0,
     params:
         origin=survey_origin,
         seed=settings.seed,
@@ -157,14 +120,6 @@ if predictions.questions:
         output:
             asked=f"{SURVEY}/asked/new.parquet",
             groups=f"{SURVEY}/groups.parquet",
-        log:
-            f"{SURVEY}/logs/prepare_new_questions.log",
-        localrule: True
-        threads: 1
-        resources:
-            mem_mb=2000,
-            runtime=10,
-            gpu=0,
         params:
             questions=predictions.questions,
         shell:
@@ -178,16 +133,8 @@ if predictions.questions:
             evaluated=predicting_run("evaluated"),
         output:
             table=f"{SURVEY}/tables/predictions.csv",
-        log:
-            f"{SURVEY}/logs/tabulate_predictions.log",
-        localrule: True
-        threads: 1
-        resources:
-            mem_mb=4000,
-            runtime=10,
-            gpu=0,
         params:
             module=f"{UNITS}.{predictions.representation}",
             origin=survey_origin,
         shell:
-            CHEAP
+            LARGE

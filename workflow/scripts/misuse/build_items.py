@@ -2,8 +2,7 @@ from pathlib import Path
 
 import polars as pl
 
-from rashisa.misuse.items import read_items
-from rashisa.misuse.pairs import SENTENCE
+from rashisa.misuse.items import SENTENCE, read_items
 
 
 def main(

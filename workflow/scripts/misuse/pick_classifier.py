@@ -3,6 +3,7 @@ from pathlib import Path
 
 import polars as pl
 
+from rashisa.jobs.job import Labels
 from rashisa.jobs.progress import logger
 from rashisa.misuse.decisions import most_precise
 
@@ -10,6 +11,7 @@ from rashisa.misuse.decisions import most_precise
 def main(
     table: list[Path],
     pins: list[Path],
+    labels: Labels,
     without_labels: dict[str, str],
     at_endpoint: dict[str, dict[str, str]],
     choice: Path,
@@ -24,4 +26,6 @@ def main(
     logger.info("The classifier is %s", winner)
     choice.write_text(json.dumps(winner, sort_keys=True))
     texts = {name: json.dumps(entry) for name, entry in at_endpoint.items()}
-    model.write_text((texts | {pin.stem: pin.read_text() for pin in pins})[winner["model"]])
+    model.write_text(
+        (texts | {labels[pin]["model"]: pin.read_text() for pin in pins})[winner["model"]]
+    )

@@ -3,8 +3,8 @@ from pathlib import Path
 import polars as pl
 
 from rashisa.misuse import variants
-from rashisa.misuse.folds import dpo_examples, sft_examples, with_folds
-from rashisa.misuse.pairs import SENTENCE
+from rashisa.misuse.items import SENTENCE
+from rashisa.misuse.variants import dpo_examples, sft_examples, with_folds
 
 
 def main(

@@ -4,8 +4,8 @@ from pathlib import Path
 
 import polars as pl
 
-from rashisa.misuse.pairs import MARKED
-from rashisa.misuse.prompt_files import write_prompt
+from rashisa.misuse.items import MARKED
+from rashisa.misuse.prompts import write_prompt
 
 
 def main(

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import polars as pl
 
-from rashisa.misuse.prompt_files import write_prompt
+from rashisa.misuse.prompts import write_prompt
 from rashisa.misuse.settings import Format
 
 

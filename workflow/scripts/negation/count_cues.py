@@ -1,9 +1,22 @@
 from pathlib import Path
 
-from rashisa.negation.shards import with_cues
+import polars as pl
+
+from rashisa.jobs.errors import InputError
+from rashisa.negation.cues import with_cues
 from rashisa.negation.tables import by_document
 from rashisa.report.tables import with_origin
 
 
-def main(sentences: list[Path], cues: list[Path], origin: str, documents: Path) -> None:
-    with_origin(by_document(with_cues(sentences, cues)), origin).write_parquet(documents)
+def main(
+    sentences: list[Path],
+    cues: list[Path],
+    detector: str,
+    dataset: str,
+    origin: str,
+    documents: Path,
+) -> None:
+    if (counts := by_document(with_cues(sentences, cues))).is_empty():
+        raise InputError(f"The data set {dataset} has no sentence.")
+    labelled = counts.with_columns(detector=pl.lit(detector), dataset=pl.lit(dataset))
+    with_origin(labelled, origin).write_parquet(documents)

@@ -2,10 +2,9 @@ from pathlib import Path
 
 from rashisa.jobs.errors import InputError
 from rashisa.jobs.progress import logger
-from rashisa.negation.item_files import write_items
-from rashisa.negation.items import draw_items
+from rashisa.negation.cues import with_cues
+from rashisa.negation.items import draw_items, write_items
 from rashisa.negation.settings import Task, Texts
-from rashisa.negation.shards import with_cues
 
 
 def main(

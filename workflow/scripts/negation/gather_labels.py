@@ -2,8 +2,8 @@ from pathlib import Path
 
 import polars as pl
 
+from rashisa.negation.cues import with_cues
 from rashisa.negation.labels import from_rules, read_labelled, with_folds
-from rashisa.negation.shards import with_cues
 
 
 def main(

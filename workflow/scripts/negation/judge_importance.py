@@ -5,7 +5,7 @@ import polars as pl
 from rashisa.negation.annotation import read_annotations
 from rashisa.negation.contrast import contrast_set
 from rashisa.negation.importance import aggregate
-from rashisa.negation.item_files import read_items
+from rashisa.negation.items import read_items
 from rashisa.negation.settings import Aggregation, TaskType
 from rashisa.report.tables import with_origin
 

@@ -2,7 +2,8 @@ from pathlib import Path
 
 import polars as pl
 
-from rashisa.negation.shards import disagreements
+from rashisa.jobs.job import Labels
+from rashisa.negation.cues import disagreements
 from rashisa.report.tables import write_table
 
 
@@ -10,12 +11,13 @@ def main(
     sentences: list[Path],
     by_rules: list[Path],
     by_bert: list[Path],
+    labels: Labels,
     origins: dict[str, str],
     table: Path,
 ) -> None:
     parts = []
     for files in zip(sentences, by_rules, by_bert, strict=True):
-        name = files[0].parent.name
+        name = labels[files[0]]["dataset"]
         parts.append(
             disagreements(*files).with_columns(dataset=pl.lit(name), origin=pl.lit(origins[name]))
         )

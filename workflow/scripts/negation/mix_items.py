@@ -3,7 +3,7 @@ from pathlib import Path
 import polars as pl
 
 from rashisa.negation.annotation import to_annotate
-from rashisa.negation.item_files import write_items
+from rashisa.negation.items import write_items
 from rashisa.negation.review import read_review
 
 

@@ -2,7 +2,7 @@ from pathlib import Path
 
 from rashisa.jobs.settings import Limits
 from rashisa.negation import asking
-from rashisa.negation.item_files import read_items, write_items
+from rashisa.negation.items import read_items, write_items
 from rashisa.negation.prompts import read_prompts
 
 

@@ -3,7 +3,7 @@ from pathlib import Path
 from rashisa.files.sheets import write_sheet
 from rashisa.jobs.settings import Limits
 from rashisa.negation import asking
-from rashisa.negation.item_files import read_items
+from rashisa.negation.items import read_items
 from rashisa.negation.prompts import read_prompts
 
 

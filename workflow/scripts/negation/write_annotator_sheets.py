@@ -6,7 +6,7 @@ import polars as pl
 
 from rashisa.files.sheets import keep_issued, write_sheet
 from rashisa.negation.annotation import allowed_answers
-from rashisa.negation.item_files import read_items
+from rashisa.negation.items import read_items
 from rashisa.negation.prompts import read_prompts
 from rashisa.negation.settings import Task
 

@@ -3,7 +3,7 @@ from pathlib import Path
 import polars as pl
 
 from rashisa.files.sheets import write_sheet
-from rashisa.negation.item_files import read_items
+from rashisa.negation.items import read_items
 from rashisa.negation.prompts import read_prompts
 from rashisa.negation.review import DECISIONS, review_rows
 

@@ -2,8 +2,8 @@ from pathlib import Path
 
 import polars as pl
 
-from rashisa.reading.conditions import fit_conditions
-from rashisa.reading.evaluation import Evaluator
+from rashisa.jobs.job import Labels
+from rashisa.reading.evaluation import Evaluator, fit_conditions
 
 
 def main(
@@ -12,12 +12,13 @@ def main(
     untuned: Path,
     tuned: list[Path],
     notes: list[Path],
+    labels: Labels,
     measures: list[str],
     fits: Path,
     curves: Path,
 ) -> None:
     rows, roles = pl.read_parquet(times), pl.read_parquet(splits)
     evaluators = {measure: Evaluator(rows, roles, measure) for measure in measures}
-    found, points = fit_conditions(evaluators, untuned, tuned, notes)
+    found, points = fit_conditions(evaluators, untuned, tuned, notes, labels)
     found.write_parquet(fits)
     points.write_parquet(curves)

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import polars as pl
 
-from rashisa.reading.splits import split_articles
+from rashisa.reading.runs import split_articles
 
 
 def main(words: Path, folds: int, validation: int, seed: int, splits: Path) -> None:

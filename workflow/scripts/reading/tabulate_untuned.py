@@ -2,16 +2,22 @@ from pathlib import Path
 
 import polars as pl
 
+from rashisa.jobs.job import Labels
 from rashisa.reading.regression import Regression
 from rashisa.report.tables import with_origin, write_table
 
 
 def main(
-    times: Path, surprisals: list[Path], measures: list[str], origin: str, table: Path
+    times: Path,
+    surprisals: list[Path],
+    labels: Labels,
+    measures: list[str],
+    origin: str,
+    table: Path,
 ) -> None:
     regressions = [Regression(pl.read_parquet(times), measure) for measure in measures]
     fits = [
-        {"model": file.stem} | regression.summary(pl.read_parquet(file))
+        {"model": labels[file]["model"]} | regression.summary(pl.read_parquet(file))
         for file in surprisals
         for regression in regressions
     ]

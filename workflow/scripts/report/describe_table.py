@@ -1,5 +1,7 @@
 from pathlib import Path
 
+from pydantic import Json
+
 from rashisa.report.layout import as_it_is, lay_out
 from rashisa.report.markup import as_latex, as_markdown
 from rashisa.report.papers import Layout
@@ -9,7 +11,7 @@ from rashisa.report.tables import read_result
 
 def main(
     result: Path,
-    layout: Layout | None,
+    layout: Json[Layout | None],
     lineage: Lineage,
     markdown: Path,
     latex: Path,

@@ -3,24 +3,31 @@ from importlib import import_module
 from pathlib import Path
 
 import polars as pl
+from pydantic import Json
 
-from rashisa.files.documents import read_yaml
-from rashisa.report.claims import Criteria, judge_study
+from rashisa.report.claims import judge_study
+from rashisa.report.papers import Criteria
+
+
+def _read(file: Path) -> pl.DataFrame:
+    if file.suffix == ".csv":
+        return pl.read_csv(file, infer_schema_length=None, schema_overrides={"dataset": pl.String})
+    return pl.read_parquet(file)
 
 
 def main(
-    criteria: Path, evidence: list[Path], study: str, module: str, seed: int, verdicts: Path
+    criteria: Json[Criteria],
+    study: str,
+    module: str,
+    seed: int,
+    verdicts: Path,
+    **files: list[Path],
 ) -> None:
-    fixed = read_yaml(criteria, Criteria, keep_order=True)
     tables = {
-        file.stem: pl.read_csv(
-            file, infer_schema_length=None, schema_overrides={"dataset": pl.String}
-        )
-        if file.suffix == ".csv"
-        else pl.read_parquet(file)
-        for file in evidence
+        name: pl.concat(map(_read, parts), how="vertical_relaxed")
+        for name, parts in files.items()
+        if parts
     }
-    parts = (
-        import_module(module).evidence(tables, fixed.studies[study].scope, seed) if tables else {}
-    )
-    verdicts.write_text(json.dumps(judge_study(fixed, study, parts)))
+    scope = criteria.studies[study].scope
+    parts = import_module(module).evidence(tables, scope, seed) if tables else {}
+    verdicts.write_text(json.dumps(judge_study(criteria, study, parts)))

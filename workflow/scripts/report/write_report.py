@@ -1,14 +1,17 @@
 from pathlib import Path
 
+from pydantic import Json
+
 from rashisa.app.page import write_report
 from rashisa.app.status import StudyStatus
+from rashisa.report.papers import Criteria
 
 
 def main(
     template: Path,
-    criteria: Path,
+    criteria: Json[Criteria],
     results: list[Path],
-    papers: list[Path],
+    manuals: list[Path],
     run: str,
     studies: list[StudyStatus],
     page: Path,

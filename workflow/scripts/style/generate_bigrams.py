@@ -2,8 +2,8 @@ from pathlib import Path
 
 import polars as pl
 
+from rashisa.style.actions import read_vocabulary
 from rashisa.style.baselines import bigram_sentences
-from rashisa.style.vocabulary import read_vocabulary
 
 
 def main(human: Path, vocabulary: Path, how_many: int, seed: int, sentences: Path) -> None:

@@ -2,10 +2,9 @@ from pathlib import Path
 
 import polars as pl
 
-from rashisa.style.actions import to_brackets
+from rashisa.style.actions import read_vocabulary, to_brackets
 from rashisa.style.networks import load_network
 from rashisa.style.sampling import sample
-from rashisa.style.vocabulary import read_vocabulary
 
 
 def main(folder: Path, vocabulary: Path, how_many: int, seed: int, sentences: Path) -> None:

@@ -1,5 +1,6 @@
 from pathlib import Path
 
+from rashisa.jobs.job import Labels
 from rashisa.report.figures import write_figures
 from rashisa.report.tables import with_origin, write_table
 from rashisa.style import figures
@@ -9,6 +10,8 @@ from rashisa.style.tables import by_model
 
 def main(
     features: list[Path],
+    labels: Labels,
+    models: dict[str, str],
     most_sentences: int,
     pooled: int,
     component: int,
@@ -17,9 +20,8 @@ def main(
     loadings: Path,
     **files: Path,
 ) -> None:
-    corpora = {
-        name: rows for (name,), rows in by_model(features).group_by("model", maintain_order=True)
-    }
+    groups = by_model(features, labels, models).group_by("model", maintain_order=True)
+    corpora = {name: rows for (name,), rows in groups}
     count = max(component, figures.BOXED_COMPONENTS)
     found = principal_components(corpora, most_sentences, pooled, count, seed)
     write_table(with_origin(found.loadings, origin), loadings)

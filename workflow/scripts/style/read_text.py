@@ -3,7 +3,7 @@ from pathlib import Path
 import polars as pl
 
 from rashisa.files.documents import read_lines
-from rashisa.text.sentences import SENTENCE
+from rashisa.text.writing import SENTENCE
 
 
 def main(file: Path, sentences: Path) -> None:

@@ -3,10 +3,11 @@ from pathlib import Path
 
 import polars as pl
 
+from rashisa.jobs.job import Labels
 from rashisa.report.tables import with_origin, write_table
+from rashisa.style.actions import read_vocabulary
 from rashisa.style.baselines import unigram_loss
 from rashisa.style.tables import by_model, copy_table
-from rashisa.style.vocabulary import read_vocabulary
 
 
 def main(
@@ -14,18 +15,20 @@ def main(
     vocabulary: Path,
     figures: list[Path],
     sentences: list[Path],
+    labels: Labels,
+    corpora: list[str],
+    models: dict[str, str],
     origin: str,
     networks: Path,
     copies: Path,
 ) -> None:
     training, validation = (pl.read_parquet(human).filter(validation=v) for v in (False, True))
-    texts, rows = by_model(sentences), []
-    for file in figures:
-        model, seed = file.stem.split("@")
-        redrawn = texts.filter(corpus=file.stem)["redrawn_in_all"][0]
-        rows.append(
-            {"model": model, "seed": seed, **json.loads(file.read_bytes()), "redrawn": redrawn}
-        )
+    named = {file: {"corpus": name} for file, name in zip(sentences, corpora, strict=True)}
+    texts, rows = by_model(sentences, named, models), []
+    for file, corpus in zip(figures, models, strict=True):
+        run = {name: labels[file][name] for name in ["model", "seed"]}
+        redrawn = texts.filter(corpus=corpus)["redrawn_in_all"][0]
+        rows.append(run | json.loads(file.read_bytes()) | {"redrawn": redrawn})
     pieces = len(read_vocabulary(vocabulary).pieces)
     loss = unigram_loss(training["actions"].to_list(), validation["actions"].to_list(), pieces)
     rows.append({"model": "unigram", "parameters": pieces, "piece_loss": loss, "joint_loss": loss})

@@ -3,10 +3,10 @@ from pathlib import Path
 
 import polars as pl
 
+from rashisa.style.actions import read_vocabulary
 from rashisa.style.networks import save_network
 from rashisa.style.settings import NetworkSettings
 from rashisa.style.training import train_network
-from rashisa.style.vocabulary import read_vocabulary
 
 
 def main(

@@ -5,7 +5,7 @@ import re
 import numpy as np
 
 from rashisa.survey.units import Question, Representation, lines_of
-from rashisa.text.spelling import squeezed
+from rashisa.text.writing import squeezed
 
 LINE = re.compile(r"(.+):([0-9]{1,3}(?:\.[0-9]+)?)%")
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from rashisa.survey.units import Question, Representation, lines_of
-from rashisa.text.spelling import squeezed
+from rashisa.text.writing import squeezed
 
 
 def write(

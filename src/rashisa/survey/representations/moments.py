@@ -13,7 +13,7 @@ import numpy as np
 from scipy.special import ndtr, ndtri, pdtr
 
 from rashisa.survey.units import Question, Representation
-from rashisa.text.spelling import squeezed
+from rashisa.text.writing import squeezed
 
 NUMBER = r"([0-9]{1,3}(?:\.[0-9]+)?)"
 NORMAL = re.compile(rf"n\(([+-]?){NUMBER},{NUMBER}\)")

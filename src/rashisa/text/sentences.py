@@ -1,5 +1,0 @@
-"""Where a text's sentences end."""
-
-import re
-
-SENTENCE = re.compile(r"[^。]*。|[^。]+")
