@@ -67,6 +67,10 @@ class Project:
         assert old in text
         (self / path).write_text(text.replace(old, new, 1))
 
+    def append(self, path, text):
+        with (self / path).open("a") as file:
+            file.write(text)
+
     @contextmanager
     def start(self, *arguments, config="test.yaml"):
         command = [sys.executable, "-m", "snakemake", *arguments]
@@ -96,7 +100,7 @@ class Project:
             command, cwd=self.folder, env=self.environment, capture_output=True, text=True
         )
         assert (result.returncode == 0) == succeeds, result.stdout + result.stderr
-        return result.stdout
+        return result.stdout + result.stderr
 
     def run(self, *arguments, **options):
         return self.snakemake(*arguments, "--cores", "2", **options)

@@ -15,7 +15,7 @@ from hypothesis import strategies as st
 from rashisa.files.tables import read_table
 from rashisa.jobs.errors import InputError
 from rashisa.misuse.corpus import read_corrections
-from rashisa.misuse.replies import read_label
+from rashisa.misuse.prompts import read_label
 from rashisa.negation.annotation import read_answer
 from rashisa.negation.items import Item
 from rashisa.survey.prompts import first_answer

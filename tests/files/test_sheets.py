@@ -14,7 +14,7 @@ from rashisa.misuse.answers import count_answers, read_questions
 from rashisa.misuse.labelling import read_labels
 from rashisa.misuse.settings import Answers
 from rashisa.negation.annotation import read_annotations
-from rashisa.negation.item_files import read_items
+from rashisa.negation.items import read_items
 from rashisa.negation.review import read_review
 from rashisa.reading.corpus import read_tables
 

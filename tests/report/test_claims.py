@@ -10,7 +10,8 @@ from scipy import stats
 from support import ROOT
 
 from rashisa.files.documents import read_yaml
-from rashisa.report.claims import Claim, Criteria, Part, judge, judge_study, paired
+from rashisa.report.claims import Part, judge, judge_study, paired
+from rashisa.report.papers import Claim, Criteria
 from rashisa.stats import jackknife
 
 CRITERIA = read_yaml(ROOT / "resources/claims.yaml", Criteria, keep_order=True)
@@ -86,11 +87,19 @@ def documents(share, auxiliaries, count=50):
     return pl.DataFrame([row] * count)
 
 
-def negation(sign, _seeds):
+def counted(detector, dataset, counts):
+    return counts.with_columns(detector=pl.lit(detector), dataset=pl.lit(dataset))
+
+
+def negation(sign, _seeds, **own):
+    """`own` has other documents for some data sets."""
     jglue, half = CRITERIA.studies["negation"].scope["jglue"], 0.5 + 0.2 * sign
     judged = pl.DataFrame({"dataset": ["jsts", "jcommonsenseqa"], "n": 240, "important": half})
-    counts = {f"rules@{name}": documents(0.15 - 0.1 * sign, half) for name in jglue}
-    return counts | {"rules@bccwj": documents(0.15, 0.5), "importance": judged}
+    sets = dict.fromkeys(jglue, documents(0.15 - 0.1 * sign, half)) | {
+        "bccwj": documents(0.15, 0.5)
+    }
+    counts = [counted("rules", *entry) for entry in (sets | own).items()]
+    return {"counts": pl.concat(counts), "importance": judged}
 
 
 def verdicts(study, tables):
@@ -121,14 +130,15 @@ def test_claims_wait_for_their_results(plant, without):
 
 
 def test_the_negation_claims_wait_for_jglue_and_compare_only_one_detectors_counts():
-    assert verdicts("negation", {"rules@bccwj": documents(0.15, 0.5)}) == ["waiting"] * 3
-    tables = negation(1, 1) | {"bert@bccwj": documents(0.15, 0.5)}
+    general, tables = counted("bert", "bccwj", documents(0.15, 0.5)), negation(1, 1)
+    assert verdicts("negation", {"counts": general}) == ["waiting"] * 3
+    tables["counts"] = pl.concat([tables["counts"], general])
     assert verdicts("negation", tables) == ["waiting", "supported", "supported"]
 
 
 def test_many_small_documents_do_not_make_up_for_two_that_hold_the_text():
     large = documents(0.05, 0.7, count=2).select(pl.all() * 1000)
-    tables = negation(1, 1) | {"rules@jcola": pl.concat([large, documents(0.05, 0.7)])}
+    tables = negation(1, 1, jcola=pl.concat([large, documents(0.05, 0.7)]))
     assert verdicts("negation", tables)[0] == "inconclusive"
 
 

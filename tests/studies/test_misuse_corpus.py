@@ -16,8 +16,7 @@ from rashisa.misuse.corpus import read_corrections
 from rashisa.misuse.corrections import Correction, derive, is_kanji_conversion, locate
 from rashisa.misuse.decisions import agreement, audit, decide, most_precise
 from rashisa.misuse.filters import apply_filters
-from rashisa.misuse.prompts import PromptFile, build_prompt
-from rashisa.misuse.replies import read_label
+from rashisa.misuse.prompts import PromptFile, build_prompt, read_label
 from rashisa.misuse.settings import Decision, Filter
 from rashisa.misuse.verdicts import SCHEMA
 

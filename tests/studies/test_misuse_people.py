@@ -6,11 +6,11 @@ from support import ROOT
 from rashisa.files.sheets import write_sheet
 from rashisa.jobs.errors import InputError
 from rashisa.misuse.answers import count_answers
-from rashisa.misuse.folds import dpo_examples, sft_examples, with_folds
 from rashisa.misuse.labelling import read_labels
 from rashisa.misuse.questionnaire import draw_questions, plain_forms, yahoo_upload
-from rashisa.misuse.reliability import ceiling
 from rashisa.misuse.settings import Answers, Questionnaire
+from rashisa.misuse.tables import ceiling
+from rashisa.misuse.variants import dpo_examples, sft_examples, with_folds
 
 DESIGN = Questionnaire(items=300, respondents=400, questions=90, checks=10)
 RULES = Answers(

@@ -13,9 +13,9 @@ from rashisa.jobs.errors import InputError
 from rashisa.negation import tables
 from rashisa.negation.benchmarks import read_sentences, sentence_batches
 from rashisa.negation.cues import cue_column
-from rashisa.negation.ratios import part_columns
 from rashisa.negation.rules import find_cues, read_rules
 from rashisa.negation.settings import Benchmark, Texts
+from rashisa.stats.shares import part_columns
 
 
 def marked(sentence):

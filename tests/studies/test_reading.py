@@ -17,8 +17,8 @@ from rashisa.reading.corpus import read_tables
 from rashisa.reading.evaluation import Evaluator, head_errors
 from rashisa.reading.predictors import complete, regression_rows
 from rashisa.reading.regression import Regression
+from rashisa.reading.runs import split_articles
 from rashisa.reading.settings import Training
-from rashisa.reading.splits import split_articles
 from rashisa.reading.surprisal import word_surprisal
 from rashisa.reading.tables import paired_difference
 from rashisa.reading.targets import Timed, moments, randomised, timed_article, token_times

@@ -12,9 +12,8 @@ from rashisa.survey.baselines import baseline_table
 from rashisa.survey.cells import choose_cells
 from rashisa.survey.distances import by_cell
 from rashisa.survey.estimates import estimates
-from rashisa.survey.examples import Examples
+from rashisa.survey.examples import Examples, noisy_shares
 from rashisa.survey.generator import simulate
-from rashisa.survey.noise import noisy_shares
 from rashisa.survey.prompts import first_answer, write_answer
 from rashisa.survey.respondents import personas_from_files, personas_from_margins, respondents
 from rashisa.survey.settings import REPRESENTATIONS, UNITS, NoiseLevel

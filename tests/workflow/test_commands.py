@@ -33,6 +33,15 @@ def test_check_finds_nothing_to_do_after_a_run_and_then_says_what_changed(projec
     assert "1 x tabulate_untuned GPUs: 0 follows compute_surprisal" in lines
 
 
+def test_check_says_why_it_could_not_plan(fresh):
+    options = ["--configfile", "test.yaml", "--config"]
+    assert "nearest valid one is 'seed'" in fresh.rashisa(
+        "check", *options, "sed=1", succeeds=False
+    )
+    unknown = fresh.rashisa("check", *options, "style={treebank: nowhere}", succeeds=False)
+    assert "'nowhere' is neither in resources/sources.yaml" in unknown
+
+
 def test_check_lists_all_that_would_fail_and_changes_nothing(project):
     models = {name: {"source": f"lab/{name}"} for name in ["gated", "huge"]}
     importance = {"sheets": "negation-sheets", "endpoint": {"limits": {"most_requests": 3}}}
@@ -62,7 +71,7 @@ def test_an_installed_package_gives_a_working_folder_and_overwrites_nothing(tmp_
     source, site = tmp_path / "source", tmp_path / "site"
     git = ["git", "-c", "user.name=test", "-c", "user.email=test@example.invalid"]
     copy = Project(source)
-    for name in ["pyproject.toml", "README.md", "LICENSE"]:
+    for name in ["pyproject.toml", "README.md", "CHANGELOG.md", "LICENSE"]:
         (copy / name).write_bytes((ROOT / name).read_bytes())
     (copy / "resources/data").mkdir()
     (copy / "resources/data/licensed.txt").write_text("secret")
@@ -78,6 +87,9 @@ def test_an_installed_package_gives_a_working_folder_and_overwrites_nothing(tmp_
     assert "left 1 as they were" in copy.rashisa("init", ".")
     assert (copy / "config/open.yaml").read_text() == "mine"
     assert (copy / "slurm/config.yaml").read_bytes() == (ROOT / "slurm/config.yaml").read_bytes()
+    assert {file.name for file in copy.folder.iterdir()} == {
+        *["Snakefile", "config", "envs", "profiles", "slurm"]
+    }
     table = "results/demo/negation/tables/frequency.csv"
     options = ["--config", "negation={detectors: [rules]}"]
     copy.run(table.replace(".csv", ".md"), *options, config="config/demo.yaml")

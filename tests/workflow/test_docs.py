@@ -8,6 +8,7 @@ from support import ROOT, serve
 
 PAGES = [
     *sorted(ROOT.glob("README*.md")),
+    ROOT / "CHANGELOG.md",
     ROOT / "config/README.md",
     *sorted(ROOT.glob("docs/*.md")),
 ]

@@ -14,13 +14,14 @@ SIZES = ROOT / "tests/rehearsal/sizes.yaml"
 # Jobs that wait for an input count too, and a dry run would not list them.
 EVERY_JOB = """
 import json, sys
+from rashisa.app.graph import CHEAP
 from rashisa.app.plan import plan
 
-driver = plan(sys.argv[1:])
+driver = plan(sys.argv[1:]).driver
 nodes = driver.graph.nodes.values()
 print(json.dumps([
     {"rule": n.job.rule, "model": n.wildcards.get("model"), "waits": n.waits_for + n.goes_without}
-    | {"is_local": not driver.is_submitted(n), "mem_mb": driver.resource(n, "mem_mb")}
+    | {"is_local": n.rule.command == CHEAP, "mem_mb": n.resource("mem_mb")}
     for n in nodes
 ]))
 """

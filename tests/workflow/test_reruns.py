@@ -2,11 +2,13 @@ import json
 import os
 import shutil
 import subprocess
+import sys
 import time
 
 import polars as pl
 import pytest
 import yaml
+from support import ROOT
 from tiny import save_tiny
 
 SURPRISAL = {"compute_surprisal": 1, "tabulate_untuned": 1}
@@ -128,7 +130,7 @@ def test_comments_docstrings_and_layout_rerun_nothing(project):
     project.edit(
         "workflow/scripts/misuse/score_sentences.py", "def main(", "def main(  # note\n    "
     )
-    project.edit("workflow/rules/reading.smk", "    threads: 4", "    # A comment.\n    threads: 3")
+    project.edit("workflow/rules/reading.smk", "    threads: 2", "    # A comment.\n    threads: 3")
     for file in ["test.yaml", "resources/survey/rules.yaml", "src/rashisa/negation/cue_rules.yaml"]:
         project.edit(file, "\n", "\n# A comment.\n")
     assert project.planned() == {}
@@ -199,17 +201,32 @@ def test_a_setting_changed_back_costs_no_gpu_until_old_work_is_cleaned(project):
     assert left == [json.loads(record.read_text())["key"]]
 
 
-def test_listed_studies_keep_costly_results_across_code_changes_and_are_marked(project):
-    change_the_scoring_code(project)
-    project.configure({"keep_across_code_changes": ["misuse"]})
+def release(project):
+    """What `make versions` does once the numbers are checked."""
+    command = [sys.executable, "-c", "from versions.record import write_released as w; w()"]
+    path = f"{project / 'src'}:{ROOT / 'tests'}"
+    subprocess.run(command, env=project.environment | {"PYTHONPATH": path}, check=True)
+
+
+def test_an_upgrade_reruns_a_costly_step_only_if_its_version_was_raised(project):
+    for module in (project / "src/rashisa/lm").glob("[!_]*.py"):
+        project.append(module, "\nREFACTORED = 1\n")
+    assert project.planned().items() >= (EVERY_SURPRISAL | SCORES).items()
+    release(project)
     assert project.planned() == {}
-    shutil.rmtree(project / "results/demo/misuse/provenance/score_sentences")
-    project.run()
-    assert "Reusing" in (project / SCORE_LOG).read_text()
-    page = (project / "results/demo/report.html").read_text()
-    assert "Kept from earlier code: the results of score_sentences" in page
-    project.configure({"keep_across_code_changes": []})
+
+    change_the_scoring_code(project)
+    project.edit("workflow/versions.yaml", "score_sentences: 1", "score_sentences: 2")
+    release(project)
     assert project.planned() == SCORES
+
+
+def test_an_upgrade_that_rewrites_the_same_rows_in_other_bytes_costs_no_gpu(project):
+    """As a newer polars does."""
+    script = "workflow/scripts/misuse/build_items.py"
+    project.edit(script, "write_parquet(sentences)", 'write_parquet(sentences, compression="gzip")')
+    project.run("misuse")
+    assert "Reusing the finished work" in (project / SCORE_LOG).read_text()
 
 
 def test_forcing_a_rule_reruns_what_follows_it(project):

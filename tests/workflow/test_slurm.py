@@ -161,16 +161,42 @@ def test_a_job_that_sacct_shows_as_cancelled_by_someone_ends_the_run(staged):
         assert "SLURM status is: 'CANCELLED'. Reason" in snakemake.communicate(timeout=60)[0]
 
 
-def test_jobs_find_the_cluster_when_snakemake_itself_runs_in_a_job(staged):
-    """In every test here, the sandbox's srun refuses to start without SLURM_CONF."""
+def test_jobs_find_the_cluster_though_snakemakes_plugins_remove_its_variable(staged):
+    """They do so for a user's own rule, and where Snakemake itself runs in a job."""
     without = {name: v for name, v in staged.environment.items() if name != "SLURM_CONF"}
-    assert (
-        "SLURM_CONF" in subprocess.run(["srun"], env=without, capture_output=True).stderr.decode()
-    )
+    assert b"SLURM_CONF" in subprocess.run(["srun"], env=without, capture_output=True).stderr
+    rule = f'rule mine:\n input: "{ITEMS}"\n output: "step"\n shell: "echo $SLURM_STEP_ID > step"'
+    staged.append("Snakefile", f"\n{rule}\n")
     (staged / "fates").write_text("fine")
     staged.environment |= {"SLURM_JOB_ID": "9999", "SLURM_MEM_PER_CPU": "1"}
-    staged.snakemake(ITEMS, *ON_SLURM)
+    staged.snakemake("step", *ON_SLURM)
     assert attempts(staged)[0] != "9999"
+    assert (staged / "step").read_text() == "0\n"
+
+
+def test_a_restart_cancels_the_queued_job_of_a_killed_run(project, sandbox):
+    project.environment |= sandbox
+    project.configure({"cluster": {"gpu_partition": "gpu"}})
+    target = "results/demo/reading/surprisal/tiny.parquet"
+
+    def queued(without=None):
+        deadline = time.monotonic() + 120
+        while not set(jobs := slurm(project, "squeue", "-h", "-o%i").split()) - {without}:
+            assert time.monotonic() < deadline
+            time.sleep(0.2)
+        return jobs
+
+    slurm(project, "scontrol", "update", "PartitionName=gpu", "State=DOWN")
+    with project.start(target, *ON_SLURM, "--config", "reading={separator: old}"):
+        (abandoned,) = queued()
+    project.snakemake("--unlock")
+    with project.start(target, *ON_SLURM, "--config", "reading={separator: new}") as snakemake:
+        waiting = queued(without=abandoned)
+        slurm(project, "scontrol", "update", "PartitionName=gpu", "State=UP")
+        output = snakemake.communicate(timeout=300)[0]
+    assert len(waiting) == 1
+    assert snakemake.returncode == 0, output
+    assert project.planned(target, "--config", "reading={separator: new}") == {}
 
 
 OLD_DRIVER = """case "$1" in

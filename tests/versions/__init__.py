@@ -1,0 +1,1 @@
+"""What keeps each step's version true: its numbers on fixed inputs, and its released files."""
