@@ -1,6 +1,8 @@
-# The version of each step that is costly or fetches something. Raise one only when the step's
-# numbers change, since every user then computes it again. `make versions` checks and records them.
+# The version of each step that is costly, or that fetches or checks a model or a file.
+# Raise one only when the step's numbers change, since every user then computes it again.
+# `make versions` checks and records them.
 ask_survey: 1
+check_tuning: 1
 classify: 1
 compute_surprisal: 1
 detect_by_bert: 1

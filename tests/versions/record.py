@@ -13,10 +13,23 @@ from rashisa.jobs import code, digests
 from rashisa.survey.settings import REPRESENTATIONS, UNITS
 
 NUMBERS, WORKFLOW = Path(__file__).with_name("numbers.json"), ROOT / "workflow"
-FETCHING = {"download", "fetch_model"}
-"""They have a version, and are not costly."""
+FETCHING = {"download", "fetch_model", "check_tuning"}
+"""They have a version, since costly steps follow them, but they compute no number."""
 TOLERANCE = 1e-3
 """It leaves room for another x86 processor's rounding."""
+NAMES_IN_KEYS = """
+import json, sys
+from rashisa.app.plan import plan
+
+def names(values, above=""):
+    for name, value in values.items():
+        yield from names(value, f"{above}{name}.") if isinstance(value, dict) else [above + name]
+
+found = {}
+for job in (node.job for node in plan(sys.argv[1:]).driver.graph.nodes.values() if node.job.costly):
+    found.setdefault(job.rule, set()).update(names(job.inputs | job.settings))
+print(json.dumps({rule: sorted(each) for rule, each in found.items()}))
+"""
 
 
 def versions():
@@ -27,7 +40,6 @@ def released_files():
     """The digest of each file that a version stands for."""
     scripts, files = WORKFLOW / "scripts", {}
     loaded = [f"{UNITS}.{name}" for name in REPRESENTATIONS]
-    loaded += [f"rashisa.lm.{module.stem}" for module in code.PACKAGE.glob("lm/[!_]*.py")]
     for step in versions():
         (script,) = scripts.glob(f"*/{step}.py")
         name = str(script.relative_to(scripts))
@@ -39,12 +51,25 @@ def write_released():
     (WORKFLOW / code.RELEASED).write_text(json.dumps(released_files(), indent=0) + "\n")
 
 
+def _names_in_keys():
+    """Renaming a costly rule's input or adding a param re-runs it too, so they count alike."""
+    options = ["--snakefile", ROOT / "Snakefile", "--configfile", ROOT / "config/demo.yaml"]
+    with tempfile.TemporaryDirectory() as folder:
+        command = [sys.executable, "-c", NAMES_IN_KEYS, *options]
+        command += ["--config", "style={hub_models: [distilgpt2]}"]
+        offline = os.environ | {"HF_HUB_OFFLINE": "1"}
+        return json.loads(
+            subprocess.check_output(command, cwd=folder, env=offline).splitlines()[-1]
+        )
+
+
 def compute_numbers():
     with tempfile.NamedTemporaryFile() as file:
         on_the_cpu = os.environ | {"CUDA_VISIBLE_DEVICES": ""}
         command = [sys.executable, "-m", "versions.steps", file.name]
         subprocess.run(command, cwd=NUMBERS.parents[1], env=on_the_cpu, check=True)
-        return json.load(file)
+        numbers = json.load(file)
+    return {step: numbers[step] + names for step, names in _names_in_keys().items()}
 
 
 def _same(one, other):

@@ -32,6 +32,7 @@ def test_a_table_waits_for_its_file_is_built_with_it_and_goes_with_it(project):
     assert (project / UNTUNED).exists()
     assert message in project.run("reading")
     assert not (project / UNTUNED).exists()
+    assert len(list(project.folder.glob("results/demo/reading/outdated/untuned*.csv"))) == 2
 
 
 def test_a_gated_model_waits_and_does_not_hold_up_the_others(project):

@@ -65,6 +65,18 @@ def test_a_rule_after_ours_has_snakemakes_usual_triggers_and_its_own_hooks(proje
     assert project.planned("mine.csv") == {"mine": 1}
 
 
+def test_a_users_names_and_wildcards_are_their_own(fresh):
+    rule = 'rule mine:\n output: "out/{job}-{seed}.txt"\n shell: "touch {output}"'
+    fresh.append("Snakefile", f"\nmodels = settings = RESULTS = None\n{rule}\n")
+    assert fresh.planned("out/a-b.txt", SURPRISAL).keys() >= {"mine", "compute_surprisal"}
+
+
+def test_a_config_that_comes_too_late_for_our_rules_is_refused(fresh):
+    (fresh / "late.yaml").write_text("seed: 9")
+    fresh.append("Snakefile", '\nconfigfile: "late.yaml"\n')
+    assert "before rashisa is included" in fresh.snakemake("-n", succeeds=False)
+
+
 def test_a_rule_before_ours_makes_their_data_and_its_change_reaches_them(project):
     project.append("Snakefile", BEFORE)
     project.configure({"reading": {"corpus": "own", "format": "eyelink"}})
@@ -75,6 +87,9 @@ def test_a_rule_before_ours_makes_their_data_and_its_change_reaches_them(project
         rows.append(pl.read_csv(project / UNTUNED)["n"][0])
     assert rows[1] < rows[0]
     assert project.planned(UNTUNED) == {}
+    project.configure({"own": {"without": "夜"}})
+    checked = project.rashisa("check", UNTUNED, "--configfile", "test.yaml")
+    assert "compute_surprisal GPUs: 1" in " ".join(checked.split())
 
 
 def test_a_rule_before_ours_can_make_a_whole_folder_of_data(fresh):

@@ -93,6 +93,7 @@ def test_weights_purged_from_a_work_folder_are_trained_again_and_follow_the_umas
     before = weights.read_bytes()
     for file in [weights, *project.folder.glob("cache/work/train_network/**/*.safetensors")]:
         file.unlink()
+    (network / "README.md").write_text("my model card")
     usual = os.umask(0o002)
     try:
         output = project.run(str(network.relative_to(project.folder)), "--max-threads", "1")
@@ -101,6 +102,7 @@ def test_weights_purged_from_a_work_folder_are_trained_again_and_follow_the_umas
     assert "gpu=1" in output
     assert weights.read_bytes() == before
     assert {file.stat().st_mode & 0o777 for file in network.glob("[!.]*")} == {0o664}
+    assert len(list(network.parent.glob("lstm@0.edited-*/README.md"))) == 1
 
 
 def test_a_sheet_that_is_saved_while_an_earlier_job_runs_is_kept(project):

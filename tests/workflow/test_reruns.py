@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -222,10 +223,13 @@ def test_an_upgrade_reruns_a_costly_step_only_if_its_version_was_raised(project)
 
 
 def test_an_upgrade_that_rewrites_the_same_rows_in_other_bytes_costs_no_gpu(project):
-    """As a newer polars does."""
+    """As a newer polars does. The work folders are gone too, as on a scratch file system."""
+    shutil.rmtree(project / "cache/work")
     script = "workflow/scripts/misuse/build_items.py"
     project.edit(script, "write_parquet(sentences)", 'write_parquet(sentences, compression="gzip")')
-    project.run("misuse")
+    checked = project.rashisa("check", "misuse", "--configfile", "test.yaml")
+    assert re.search(r"total +0.0 +and 0.0 more only if the changed code", checked)
+    assert "gpu=1" not in project.run("misuse")
     assert "Reusing the finished work" in (project / SCORE_LOG).read_text()
 
 

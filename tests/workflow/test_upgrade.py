@@ -92,6 +92,7 @@ def test_edits_stay_in_effect_edited_rules_are_named_and_earlier_results_open(fo
     assert (folder / SHEET).read_bytes() != b"half filled"
     (kept,) = (folder / SHEET).parent.glob("development.edited-*")
     assert kept.read_bytes() == b"half filled"
+    assert len(list(folder.folder.glob("results/demo/reading/outdated/untuned.earlier-*"))) == 1
     assert "Kept 1, since rashisa 0.1.0" in folder.rashisa("clean")
 
 

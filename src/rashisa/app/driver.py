@@ -6,6 +6,8 @@ The user's own rules are left as they are, on both sides of ours.
 import os
 from collections.abc import Callable
 from contextlib import ExitStack
+from copy import deepcopy
+from dataclasses import replace
 from functools import partial
 from itertools import chain
 from pathlib import Path
@@ -24,13 +26,17 @@ from rashisa.app.settings import check
 from rashisa.jobs import devices, frozen, run
 from rashisa.jobs.errors import InputError
 from rashisa.jobs.execute import LOCKS
-from rashisa.jobs.job import NOT_BUILT
+from rashisa.jobs.job import NOT_BUILT, Job
 from rashisa.jobs.locks import require_locks
 
 CHECKING = "RASHISA_CHECKING"
 NO_GPU = (
     "This config needs a GPU, and this machine has none. On a cluster, add --profile slurm. "
     "To run on the CPU, add --configfile config/open.yaml or --configfile config/demo.yaml."
+)
+LATE_CONFIG = (
+    "The config changed after rashisa's rules had read it. In the Snakefile, put each "
+    "`configfile:` and each change to `config` before rashisa is included."
 )
 REFUSED = {
     "--touch": "A result is current only if its record says that these settings made it.",
@@ -52,7 +58,7 @@ class Driver:
     def __init__(self, workflow: Any, config: dict[str, Any]) -> None:
         self.workflow = Workflow(workflow)
         config |= layered(self.workflow, config)  # The user's own rules read it too.
-        self.settings = check(config)
+        self.settings, self._config, self._config_as_read = check(config), config, deepcopy(config)
         self.graph = Graph(self.settings, f"results/{self.settings.run}", ROOT / frozen.SCRIPTS)
         self.requested: dict[Node, None] = {}
         """The jobs that the targets need, in order, whether or not they are current."""
@@ -62,6 +68,7 @@ class Driver:
         self.at_end: Callable[[bool], None] = lambda _succeeded: None
         self._resubmission = Resubmission(self.graph)
         self._requests = Requests(self.graph, self._resubmission, self._is_reused)
+        self._planned: dict[Node, Job] = {}
         self._held, self._prepared = ExitStack(), False
         os.environ.update(run.QUIET)
         if not self.workflow.is_main_process:
@@ -97,7 +104,11 @@ class Driver:
         if self._prepared:
             return
         workflow, graph = self.workflow, self.graph
-        for option, is_used in workflow.unusual_options().items():
+        if any(self._config.get(name) != read for name, read in self._config_as_read.items()):
+            raise InputError(LATE_CONFIG)
+        places = (graph.results, str(self.settings.cache_dir))
+        has_prefix = not all(rule.outputs[0].startswith(places) for rule in graph.rules.values())
+        for option, is_used in (workflow.unusual_options() | {"prefix": has_prefix}).items():
             if is_used:
                 raise InputError(f"rashisa's rules do not work with {option}. {REFUSED[option]}")
         if self.is_real_run:
@@ -139,10 +150,14 @@ class Driver:
         job, graph = node.job, self.graph
         if not job.costly or not self.asks_the_hub or node.waits_for:
             return False
-        if not self.is_real_run and any(map(graph.is_stale, node.parents)):
+        if not self.is_real_run and (
+            any(map(graph.is_stale, node.parents)) or graph.follows_users_rule(node)
+        ):
             return False
-        is_ready = all(Path(path).exists() for path in job.input_paths)
-        return is_ready and job.finished_work(job.key(graph.scripts)) is not None
+        if not all(Path(path).exists() for path in job.input_paths):
+            return False
+        is_current = node in self._planned and self._planned[node].is_still_current(graph.scripts)
+        return is_current or job.finished_work(job.key(graph.scripts)) is not None
 
     def _announce_models(self, running: list[Node]) -> None:
         """Before the first download starts, since the papers' models fill most home folders."""
@@ -158,7 +173,11 @@ class Driver:
         variables = {run.LATENCY: str(self.workflow.latency_seconds)}
         variables |= {run.SCHEDULED: "1"} if on_slurm else {}
         variables |= {run.GPUS_REQUIRED: "1"} if self.settings.cluster.require_gpu else {}
-        jobs = [node.job for node in self.graph.nodes.values()]
+        forced = {self.graph.node(*job) for job in self.workflow.forced_jobs()}
+        self._planned = {
+            n: replace(n.job, is_forced=n in forced) for n in self.graph.nodes.values()
+        }
+        jobs = list(self._planned.values())
         plan = self._held.enter_context(frozen.freezing(jobs, ROOT, variables))
         if on_slurm:
             slurm = self.workflow.slurm

@@ -10,6 +10,7 @@ from rashisa.app.status import StudyStatus, TableStatus, companions, set_aside
 from rashisa.app.targets import Targets
 from rashisa.jobs import failures
 from rashisa.jobs.errors import InputError
+from rashisa.jobs.job import is_sheet
 from rashisa.jobs.outputs import beside
 
 NOT_BUILT = "Not built yet with the present settings, inputs and code."
@@ -32,7 +33,7 @@ class Ending:
             return status
         behind = {node for file in files for node in self.targets.node(file).ancestry()}
         cause = next((node.job for node in failed if node in behind), None)
-        if cause and "/tasks/" not in status.path and not self._is_current(status.path):
+        if cause and not is_sheet(Path(status.path)) and not self._is_current(status.path):
             set_aside(Path(status.path))
         # The cause itself could quote licensed text or a respondent's id.
         absent = f"{cause.rule} failed. Its log: {cause.log}" if cause else NOT_BUILT

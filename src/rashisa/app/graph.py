@@ -14,7 +14,7 @@ from rashisa.app.settings import Settings
 from rashisa.app.status import companions
 from rashisa.jobs.errors import InputError
 from rashisa.jobs.frozen import COMMAND
-from rashisa.jobs.job import NOT_BUILT, Job, paths_in
+from rashisa.jobs.job import CHANGED_CODE, NOT_BUILT, Job, paths_in
 
 # A rule's `shell` says which kind of step it is. app/resources.py has what each kind is given.
 CHEAP, LARGE, COSTLY = (f"{COMMAND} # {kind}" for kind in ["cheap", "large", "costly"])
@@ -73,6 +73,7 @@ class Graph:
     """Files that a rule could make, but that are right as they stand."""
     nodes: dict[tuple[str, ...], Node] = field(default_factory=dict)
     _changes: dict[Node, str | None] = field(default_factory=dict)
+    _only_code: dict[Node, bool] = field(default_factory=dict)
     _left_out: list[list[str]] = field(default_factory=list)
     """What `available` passed over, for each job whose inputs are being worked out."""
 
@@ -85,7 +86,7 @@ class Graph:
     def _identity(self, rule: Rule, wildcards: Labels) -> tuple[str, ...]:
         return rule.name, *filter(None, (wildcards[name] for name in sorted(wildcards)))
 
-    def _record(self, rule: Rule, wildcards: Labels) -> str:
+    def record_of(self, rule: Rule, wildcards: Labels) -> str:
         name = "/".join(self._identity(rule, wildcards))
         return f"{self.results}/{study_of(rule)}/provenance/{name}.json"
 
@@ -114,10 +115,10 @@ class Graph:
             inputs=inputs,
             outputs=outputs,
             log=log,
-            record=self._record(rule, wildcards),
+            record=self.record_of(rule, wildcards),
             work_root=str(self.settings.cache_dir / "work" / rule.name) if is_costly else None,
             labels={p: n.wildcards for p, n in made.items() if p.startswith(self.results)},
-            companions={f: self._record(*found) for f in described if (found := self._maker(f))},
+            companions={f: self.record_of(*found) for f in described if (found := self._maker(f))},
             pinned_folders=sorted(set(folders)),
         )
         waits = dict.fromkeys(message for path in paths for message in self.waits_for(path))
@@ -135,6 +136,10 @@ class Graph:
 
     def is_made_by_user(self, path: str | Path) -> bool:
         return any(rule.makes(str(path)) is not None for rule in self.users_rules)
+
+    def follows_users_rule(self, node: Node) -> bool:
+        inputs = (path for each in node.ancestry() for path in each.job.input_paths)
+        return bool(self.users_rules) and any(map(self.is_made_by_user, inputs))
 
     def waits_for(self, path: str) -> list[str]:
         if path in self.missing:
@@ -170,6 +175,18 @@ class Graph:
 
     def is_stale(self, node: Node) -> bool:
         return self.change(node) is not None
+
+    def follows_only_code(self, node: Node) -> bool:
+        """Whether nothing changed behind a job but the code of cheap steps, as after an upgrade."""
+        if node not in self._only_code:
+            harmless = {None} if node.job.costly else {None, CHANGED_CODE}
+            is_user_made = any(map(self.is_made_by_user, node.job.input_paths))
+            self._only_code[node] = (
+                all(map(self.follows_only_code, node.parents))
+                and not is_user_made
+                and (not self.is_stale(node) or self._own_change(node) in harmless)
+            )
+        return self._only_code[node]
 
     def forget_staleness(self) -> None:
         """After jobs have run."""

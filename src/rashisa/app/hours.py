@@ -23,6 +23,9 @@ READING_WORDS, BERT_SENTENCES, BERT_TRAINING_SENTENCES = 200, 3000, 500
 PAPERS_CORRECTIONS, PAPERS_DATASET, PAPERS_TREES = 290_000, 81_517, 78_000
 PAPERS_SEGMENTS, PAPERS_QUESTIONS, SENTENCES_A_SHARD, LABELLED = 1643, 56, 250_000, 20_000
 
+NOW, WAITING = "now", "once the missing inputs are there"
+PERHAPS = "only if the changed code of a cheap step changes its output"
+
 Rows = Callable[[float], float]
 """The rows of the job's first input if it is built, or else the given number."""
 Seconds = Callable[[dict[str, Any], Rows, Settings], float]
@@ -131,20 +134,21 @@ class Hours:
 
 
 def gpu_hours(driver: Driver, running: list[Node]) -> Findings:
-    """By study, for the jobs that would run now and for those that wait for an input."""
-    hours = Hours(driver)
-    now: dict[str, float] = defaultdict(float)
-    later: dict[str, float] = defaultdict(float)
-    for node in driver.graph.nodes.values():
+    """By study, for the jobs that would run now and for those that might."""
+    graph, hours = driver.graph, Hours(driver)
+    totals: dict[str, dict[str, float]] = defaultdict(lambda: defaultdict(float))
+    for node in graph.nodes.values():
         if (node.waits_for or node in running) and (needed := hours.of(node)):
+            may_be_kept = (
+                not node.waits_for and graph.is_stale(node) and graph.follows_only_code(node)
+            )
+            when = WAITING if node.waits_for else PERHAPS if may_be_kept else NOW
             for name in [study_of(node.rule), "total"]:
-                (later if node.waits_for else now)[name] += needed
-    studies = sorted(now.keys() | later.keys(), key=lambda name: (name == "total", name))
-    lines = [
-        f"{name:9}{now[name]:8.1f}"
-        + (f"   and {later[name]:.1f} more once the missing inputs are there" * (name in later))
-        for name in studies
-    ]
+                totals[name][when] += needed
+    lines = []
+    for name in sorted(totals, key=lambda name: (name == "total", name)):
+        more = [f"{totals[name][when]:.1f} more {when}" for when in totals[name] if when != NOW]
+        lines.append("   and ".join([f"{name:9}{totals[name][NOW]:8.1f}", *more]))
     if hours.unknown:
         lines.append(f"Of unknown size, and counted as 8B: {', '.join(sorted(hours.unknown))}.")
     return Findings(lines)

@@ -153,8 +153,9 @@ class Workflow:
         return bool(self._workflow.is_main_process)
 
     @property
-    def is_module(self) -> bool:
-        return not self._workflow.modifier.is_main_snakefile()
+    def is_imported(self) -> bool:
+        """Whether our Snakefile is itself a module. Below it, our rules always are one."""
+        return len(self._workflow.modifier_stack) > 2
 
     @property
     def config_from_command_line(self) -> dict[str, Any]:
@@ -180,7 +181,6 @@ class Workflow:
         workflow = self._workflow
         ours = [rule for rule in workflow.rules if hasattr(rule, OURS)]
         deployed = {r for r in workflow.rules if r.conda_env or r.container_img or r.env_modules}
-        paths = [rule.ruleinfo.path_modifier for rule in ours]
         grouped = workflow.group_settings.overwrite_groups if workflow.group_settings else {}
         return {
             "--touch": self.executor == "touch",
@@ -190,7 +190,6 @@ class Workflow:
             "--no-hooks": bool(self.executor and workflow.execution_settings.no_hooks),
             "--groups": any(rule.group or rule.name in grouped for rule in ours),
             "--slurm-array-jobs": bool(getattr(workflow.executor_settings, "array_jobs", None)),
-            "prefix": any(each.prefix or each.modifies_prefixes for each in paths),
         }
 
     def new_rules(self, commands: Iterable[str]) -> list[Rule]:
@@ -233,6 +232,11 @@ class Workflow:
                 None, map(_ours, sorted(dag.needrun_jobs(exclude_finished=False), key=dag.jobid))
             )
         )
+
+    def forced_jobs(self) -> list[tuple[Rule, Labels]]:
+        dag = self._workflow.dag
+        jobs = (j for j in dag.jobs if j.rule in dag.forcerules or dag.forcefiles & set(j.output))
+        return list(filter(None, map(_ours, jobs)))
 
     def add_hooks(self, start: Callable[[], None], end: Callable[[bool], None]) -> None:
         """8. `onstart` and the like replace the user's own, and a module's are ignored."""

@@ -54,7 +54,7 @@ def layered(workflow: Workflow, given: Config) -> Config:
     A module's importer has a config/config.yaml for its own rules, which is not ours to read.
     """
     own = workflow.folder / CONFIG
-    folders = read_config(own) if own.exists() and not workflow.is_module else {}
+    folders = read_config(own) if own.exists() and not workflow.is_imported else {}
     given = given or workflow.config_from_command_line
     layers = (each for layer in [folders, given] for each in [*_named_overlays(layer), layer])
     return merged([read_config(ROOT / CONFIG), *layers])

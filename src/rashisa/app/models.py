@@ -43,8 +43,10 @@ class Models:
     def earlier_pin(self, wildcards: Wildcards) -> dict[str, Any]:
         """The pin as it stands, if the entry still names what it was made from."""
         model, pin = self[wildcards.model], Path(self.pattern.format(model=wildcards.model))
-        results = self.driver.graph.results
-        record = read_record(f"{results}/data/provenance/fetch_model/{wildcards.model}.json")
+        graph = self.driver.graph
+        record = read_record(
+            graph.record_of(graph.rules["fetch_model"], {"model": wildcards.model})
+        )
         asked = [record.get("settings", {}).get(name) for name in ["source", "revision"]]
         if asked != [model.source, model.revision] or not pin.exists():
             return {}

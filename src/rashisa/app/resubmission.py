@@ -58,6 +58,8 @@ class Resubmission:
     async def _known_states(self, name: str, states: States, query: Query) -> States:
         """sacct writes "CANCELLED by 1234", and the plugin does not take PREEMPTED for an end."""
         states = {job: state.partition(" ")[0] for job, state in states.items()}
+        # The plugin takes this one for success, and the job's earlier outputs would pass for new.
+        states |= {job: "FAILED" for job, state in states.items() if state == "UNKNOWN"}
         if new := {job for job in states if states[job] == "PREEMPTED"} - self._preempted:
             # A job that Slurm requeues shows the same state for a while, but stays in the queue.
             queued = await query(f"squeue --noheader --format=%i|%T --name {name}")

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from rashisa.jobs.digests import of_bytes
 from rashisa.jobs.outputs import OUTDATED
 
 # What stands beside a result, by the result's folder and suffix.
@@ -21,7 +22,9 @@ def set_aside(result: Path) -> None:
     """Where it lies, an old table or figure would pass as this run's."""
     for file in result.parent.glob(f"{result.stem}.*"):
         (folder := file.parents[1] / OUTDATED).mkdir(exist_ok=True)
-        file.replace(folder / file.name)
+        if (earlier := folder / file.name).exists():  # It may have been edited.
+            earlier.replace(earlier.with_stem(f"{file.stem}.earlier-{of_bytes(earlier)[:8]}"))
+        file.replace(earlier)
 
 
 @dataclass(frozen=True)

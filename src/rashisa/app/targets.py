@@ -77,9 +77,8 @@ class Targets:
                 for message in status.goes_without:
                     logger.warning(f"{status.path} lacks some rows: {message}")
             # Here and not in a job, since there may be nothing else to run. Sheets may be in use.
-            if status.waits_for and self.driver.is_real_run and "/tasks/" not in status.path:
-                for path in [status.path, *companions(status.path)]:
-                    Path(path).unlink(missing_ok=True)
+            if status.waits_for and self.driver.is_real_run and not is_sheet(Path(status.path)):
+                set_aside(Path(status.path))
         if self.driver.is_real_run:
             self._set_aside_unasked(study, paths)
         return statuses

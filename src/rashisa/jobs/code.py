@@ -2,7 +2,7 @@
 
 A step that has a version is known by that version, and by those of its files that differ from the
 released ones. So an upgrade re-runs it only if its version was raised, and a user's edit always
-does. Any other step is known by all its files, but for the released ones of lm/.
+does. Any other step is known by all its files.
 """
 
 import ast
@@ -115,7 +115,7 @@ def digest(scripts: Path, script: str, costly: bool, loaded: tuple[str, ...] = (
     counted = {
         name: own
         for name, own in files_of(scripts, script, costly, loaded).items()
-        if own != released.get(name) or not (step_version or name.startswith("lm/"))
+        if own != released.get(name) or not step_version
     }
     if step_version and not counted:
         return f"v{step_version}"

@@ -127,6 +127,9 @@ def execute(job: Job, scripts: Path, device: Device) -> None:
     """Until it succeeds, earlier outputs stay with their record, which shows them to be old."""
     # A job can outlive a Snakemake that was killed, and still be ending when the next one starts.
     with locked(LOCKS / digests.of_value(job.record)):
+        if job.costly and job.is_still_current(scripts):  # Its work folder may be gone.
+            logger.info("Reusing the finished work in %s", ", ".join(job.outputs.values()))
+            return
         key, partial = job.key(scripts), {name: beside(path) for name, path in job.outputs.items()}
         try:
             if job.costly:

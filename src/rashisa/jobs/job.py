@@ -9,7 +9,7 @@ from typing import Any
 from rashisa.jobs import code, digests
 
 RECORD_FORMAT = 2
-NOT_BUILT = "not built"
+NOT_BUILT, CHANGED_CODE = "not built", "changed code"
 OLDER_RECORD = "made by rashisa 0.1.0, so it is computed once more"
 UNKEYED = "unkeyed"
 """The one param that is not in the key: for what cannot change a result, such as a rate limit."""
@@ -95,6 +95,7 @@ class Job:
     """The files that describe its outputs, such as a table's LaTeX, each with its own record."""
     pinned_folders: list[str]
     """The record of each model behind it that is a folder, which a user can change at any time."""
+    is_forced: bool = False
 
     @property
     def costly(self) -> bool:
@@ -134,6 +135,10 @@ class Job:
         record = read_record(self.work_folder(key) / FINISHED)
         return record if record and not altered(self.kept_outputs(key), record) else None
 
+    def is_still_current(self, scripts: Path) -> bool:
+        """For a job that follows others, once they have run: whether they left it as it was."""
+        return not self.is_forced and self.change(scripts) is None
+
     def change(self, scripts: Path) -> str | None:
         """Why the outputs are not current, given that the inputs are. None if they are."""
         record, outputs = read_record(self.record), {n: Path(p) for n, p in self.outputs.items()}
@@ -149,7 +154,7 @@ class Job:
             if changed := sorted(name for name in old | new if old.get(name) != new.get(name)):
                 return f"changed {part}: {', '.join(changed)}"
         if record["code"] != key.code:
-            return "changed code"
+            return CHANGED_CODE
         if changed := altered({n: p for n, p in outputs.items() if not is_sheet(p)}, record):
             return f"changed output: {', '.join(changed)}"
         return None

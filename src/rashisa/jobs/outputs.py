@@ -5,6 +5,7 @@ import shutil
 from contextlib import suppress
 from pathlib import Path
 
+from rashisa.jobs import digests
 from rashisa.jobs.job import Job, is_sheet, output_digest, read_record
 
 DELIVERED = ["tables", "figures", "tasks", "lists"]
@@ -43,17 +44,36 @@ def copy_out(kept: Path, target: Path) -> None:
         shutil.copyfile(kept, target)
 
 
+def _notice(path: Path, kept: Path) -> None:
+    logging.getLogger(NOTICES).warning("%s was changed in place. It is kept as %s.", path, kept)
+
+
 def _keep_if_edited(path: Path, record_file: str) -> None:
     if path.parent.name not in DELIVERED or not path.is_file():
         return
     record = read_record(record_file)
-    # Records of format 1 hold the checksums of sheets alone.
+    # Records of format 1 hold the checksums of sheets alone, so their tables are all kept.
     written = record.get("outputs", record.get("sheets", {})).values()
-    if (digest := output_digest(path)) not in written and (written or is_sheet(path)):
+    if (digest := output_digest(path)) not in written and (record or is_sheet(path)):
         folder = path.parent if is_sheet(path) else path.parents[1] / OUTDATED
         folder.mkdir(exist_ok=True)
-        copy = shutil.copyfile(path, folder / f"{path.stem}.edited-{digest[:8]}{path.suffix}")
-        logging.getLogger(NOTICES).warning("%s was changed in place. It is kept as %s.", path, copy)
+        is_edited = bool(written) or is_sheet(path)
+        name = f"{path.stem}.{'edited' if is_edited else 'earlier'}-{digest[:8]}{path.suffix}"
+        shutil.copyfile(path, folder / name)
+        if is_edited:
+            _notice(path, folder / name)
+
+
+def _make_room(folder: Path, new: Path, record_file: str) -> None:
+    """A saved model's folder is kept if someone has added files to it, such as a model card."""
+    old_files, new_files = (
+        {file.relative_to(each) for file in digests.visible_files(each)} for each in (folder, new)
+    )
+    written = read_record(record_file).get("outputs", {}).values()
+    if old_files - new_files and (digest := output_digest(folder)) not in written:
+        remove(kept := folder.with_name(f"{folder.name}.edited-{digest[:8]}"))
+        _notice(folder, folder.replace(kept))
+    remove(folder)
 
 
 def publish(job: Job, partial: dict[str, Path]) -> None:
@@ -64,5 +84,5 @@ def publish(job: Job, partial: dict[str, Path]) -> None:
     for name, path in job.outputs.items():
         _keep_if_edited(Path(path), job.record)
         if partial[name].is_dir():
-            remove(Path(path))
+            _make_room(Path(path), partial[name], job.record)
         partial[name].replace(path)
