@@ -13,6 +13,7 @@ import xlsxwriter
 from tiny import save_tiny
 
 from rashisa.files import limits
+from rashisa.jobs.errors import InputError
 from rashisa.lm.model import load
 from rashisa.misuse.corpus import read_corrections
 from rashisa.misuse.corrections import locate
@@ -120,6 +121,6 @@ def test_weights_that_hold_a_program_are_not_run(tmp_path):
 
     (save_tiny(tmp_path, "llama") / "model.safetensors").unlink()
     (tmp_path / "pytorch_model.bin").write_bytes(pickle.dumps(Program(), protocol=2))
-    with pytest.raises(pickle.UnpicklingError):
+    with pytest.raises(InputError, match="Weights only load failed"):
         load(tmp_path)
     assert not (tmp_path / "ran").exists()

@@ -41,7 +41,7 @@ rule write_report:
     input:
         template=resource("report.html.jinja"),
         results=targets.tables(*STUDIES),
-        manuals=list(map(targets.manual_file, STUDIES)),
+        manuals=targets.manuals,
     output:
         page=targets.report,
         claims=targets.claims,

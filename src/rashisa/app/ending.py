@@ -55,7 +55,8 @@ class Ending:
         template, criteria = Path(str(job.inputs["template"])), self.targets.criteria
         outputs = {name: Path(path) for name, path in job.outputs.items()}
         partial = {name: beside(path) for name, path in outputs.items()}
-        write_report(template, criteria, self.graph.settings.run, studies, **partial)
+        run, manuals = self.graph.settings.run, self.targets.manuals
+        write_report(template, criteria, run, studies, manuals, **partial)
         for name, path in outputs.items():
             partial[name].replace(path)
         logger.info(f"The report {self.report} shows what is current.")

@@ -57,8 +57,8 @@ def _what_ran(results: list[TableStatus]) -> dict[str, Any]:
     return merged | {"seconds": seconds, "versions": versions}
 
 
-def _study(status: StudyStatus, criteria: Criteria) -> dict[str, Any]:
-    paper, manual = Paper.model_validate_json(status.paper), Path(status.manual).read_text("utf-8")
+def _study(status: StudyStatus, manual: str, criteria: Criteria) -> dict[str, Any]:
+    paper = Paper.model_validate_json(status.paper)
     order = [*paper.tables, *paper.figures]
     results = [_result(each, paper) for each in status.results if not each.path.endswith(".pdf")]
     results.sort(
@@ -110,10 +110,12 @@ def write_report(
     criteria: Criteria,
     run: str,
     statuses: list[StudyStatus],
+    manuals: list[Path],
     page: Path,
     claims: Path,
 ) -> None:
-    studies = [_study(status, criteria) for status in statuses]
+    manual = {file.stem: file.read_text("utf-8") for file in manuals}
+    studies = [_study(status, manual[status.name], criteria) for status in statuses]
     rows = [[claim[name] for name in CLAIM_COLUMNS] for s in studies for claim in s["claims"]]
     write_csv(pl.DataFrame(rows, CLAIM_COLUMNS, orient="row", infer_schema_length=None), claims)
     environment = Environment(

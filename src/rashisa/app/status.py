@@ -48,6 +48,5 @@ class StudyStatus:
     """From the paper's data, models and sizes."""
     paper: str
     """Its file under resources/papers, as JSON."""
-    manual: str
     verdicts: str | None
     """None while the claims are not judged on current results."""

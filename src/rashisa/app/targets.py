@@ -35,6 +35,7 @@ class Targets:
         self.report, self.claims = (
             f"{self.graph.results}/{n}" for n in ["report.html", "claims.csv"]
         )
+        self.manuals = [ROOT / f"docs/{study}.md" for study in STUDIES]
         self.announced: dict[str, None] = {}
         self.evidence: dict[str, dict[str, list[str]]] = {}
         """For each study, the files of each table that its claims.py reads."""
@@ -116,9 +117,6 @@ class Targets:
     def criteria(self) -> Criteria:
         return read_yaml(self.driver.resource("claims.yaml"), Criteria, keep_order=True)
 
-    def manual_file(self, study: str) -> str:
-        return str(ROOT / f"docs/{study}.md")
-
     def _paper(self, study: str) -> Paper:
         return read_yaml(self.driver.resource(f"papers/{study}.yaml"), Paper, keep_order=True)
 
@@ -140,7 +138,6 @@ class Targets:
                 results=self.statuses(study),
                 differences=differences(self.graph.settings, study, self.paper(study)),
                 paper=in_order(self.paper(study)),
-                manual=self.manual_file(study),
                 verdicts=self.verdicts(study),
             )
             for study in STUDIES

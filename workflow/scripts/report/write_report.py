@@ -17,4 +17,4 @@ def main(
     page: Path,
     claims: Path,
 ) -> None:
-    write_report(template, criteria, run, studies, page, claims)
+    write_report(template, criteria, run, studies, manuals, page, claims)
