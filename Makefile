@@ -14,8 +14,9 @@ demo: .venv/installed
 	$(BIN)/snakemake --cores all --configfile config/demo.yaml
 	@echo "The report is $(CURDIR)/results/demo/report.html"
 
+# Three processes keep two cores busy, since some tests mostly wait for Slurm.
 test: .venv/installed-dev
-	$(BIN)/pytest --numprocesses 2 --dist loadfile
+	$(BIN)/pytest --numprocesses 3 --dist loadfile
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

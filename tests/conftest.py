@@ -5,7 +5,7 @@ import pytest
 from hypothesis import settings
 from support import ROOT, unavailable
 
-# `make test` runs two processes, whose threads would otherwise spin while they wait for a core.
+# `make test` runs several processes, whose threads would otherwise spin while they wait for a core.
 os.environ.setdefault("GOMP_SPINCOUNT", "1000")
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.register_profile("long", deadline=None, max_examples=20_000, database=None)

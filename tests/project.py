@@ -45,6 +45,8 @@ class Project:
         if source:
             shutil.copytree(source.folder, folder)
             return
+        if folder.exists():
+            return
         folder.mkdir()
         for part in PARTS:
             if (ROOT / part).is_dir():

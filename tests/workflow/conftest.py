@@ -1,6 +1,8 @@
+import os
 import shutil
 
 import pytest
+from filelock import FileLock
 from project import Project
 from tiny import save_tiny
 
@@ -45,9 +47,15 @@ def fresh(tmp_path, tiny_folder):
 
 @pytest.fixture(scope="session")
 def finished(tmp_path_factory, tiny_folder):
-    project = new_project(tmp_path_factory.mktemp("finished") / "project", tiny_folder)
-    project.run()
-    return project
+    """Run once for all of pytest's processes, since it takes minutes."""
+    base = tmp_path_factory.getbasetemp()
+    folder = (base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / "finished"
+    with FileLock(folder.with_suffix(".lock")):
+        if not folder.exists():
+            new_project(folder, tiny_folder).run()
+            folder.with_suffix(".done").touch()
+    assert folder.with_suffix(".done").exists(), "it failed in another of pytest's processes"
+    return Project(folder)
 
 
 @pytest.fixture
