@@ -42,7 +42,8 @@ def require(holds, otherwise):
 
 
 def records():
-    return {file: file.stat().st_mtime_ns for file in RESULTS.glob("*/provenance/**/*.json")}
+    found = RESULTS.glob("*/provenance/**/*.json")  # also the folders of downloaded JSON files
+    return {file: file.stat().st_mtime_ns for file in found if file.is_file()}
 
 
 def snakemake(*targets, overlays=()):
