@@ -15,6 +15,8 @@ COMMIT = "a" * 40
 def hub(_method, path, _body):
     if "gated" in path:
         return 401, {"X-Error-Code": "GatedRepo"}, b""
+    if path.endswith("adapter_config.json"):
+        return 404, {"X-Repo-Commit": COMMIT, "X-Error-Code": "EntryNotFound"}, b""
     if path.startswith("/api/"):
         sizes = {"model-1.safetensors": 9e14, "onnx/model.safetensors": 1e9, "pytorch_model.bin": 1}
         files = [{"rfilename": name, "size": int(size)} for name, size in sizes.items()]

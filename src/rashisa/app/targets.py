@@ -87,7 +87,8 @@ class Targets:
     def _set_aside_unasked(self, study: str, asked: list[str]) -> None:
         """Only what our jobs wrote. The user's own rules may write into the same folders."""
         folder = Path(self.graph.results, study)
-        records = (file for file in folder.glob("provenance/**/*.json") if file.is_file())
+        # A hidden file is a record that was cut off, as by a full disk.
+        records = (file for file in folder.glob("provenance/**/[!.]*.json") if file.is_file())
         written = {path for record in records for path in read_record(record).get("wrote", [])}
         written |= {f"{folder}/tables/{name}.csv" for name in self.paper(study).tables}
         for result in map(Path, written - set(asked)):
