@@ -35,7 +35,8 @@ rehearsal: .venv/installed-dev
 benchmark: .venv/installed-benchmarks
 	$(BIN)/python benchmarks/run.py
 
-# Pin what is installed now. torch's own dependencies differ by machine, and stay unpinned.
+# Pin what is installed now, which should include the benchmarks' peers.
+# torch's own dependencies differ by machine, and stay unpinned.
 constraints:
 	$(BIN)/pip freeze --exclude-editable | grep -viE '^(nvidia|cuda|triton)' | sed 's/+c[pu][a-z0-9]*$$//' > envs/constraints.txt
 

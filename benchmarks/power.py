@@ -24,12 +24,17 @@ UNTRAINED = {"negation"}
 FALSE_ALARMS = 0.001
 
 
+def _papers_claims(study: str) -> list[str]:
+    return [name for name, claim in CRITERIA.studies[study].claims.items() if not claim.ours]
+
+
 def _draws(study: str, truth: str, count: int, seed: int, scale: float = 1) -> Iterator[Evidence]:
     simulate = import_module(f"power_{study}").simulate
     evidence = import_module(f"rashisa.{study}.claims").evidence
     random = np.random.default_rng([seed, zlib.crc32(f"{study} {truth} {scale}".encode())])
     for _ in range(count):
-        yield evidence(simulate(World(truth, random, scale)), CRITERIA.studies[study].scope, seed)
+        found = evidence(simulate(World(truth, random, scale)), CRITERIA.studies[study].scope, seed)
+        yield {claim: found[claim] for claim in _papers_claims(study)}
 
 
 def _supported(study: str, evidence: Evidence) -> list[str]:
@@ -41,7 +46,7 @@ def power(study: str, simulations: int, seed: int) -> dict[str, int]:
     """How many simulations support each claim, with the effects that the paper reports."""
     draws = _draws(study, "paper", simulations, seed)
     counts = Counter(claim for evidence in draws for claim in _supported(study, evidence))
-    return {claim: counts[claim] for claim in CRITERIA.studies[study].claims}
+    return {claim: counts[claim] for claim in _papers_claims(study)}
 
 
 def false_support(study: str, simulations: int, seed: int, scale: float = 1) -> dict[str, int]:
@@ -64,7 +69,7 @@ def false_support(study: str, simulations: int, seed: int, scale: float = 1) -> 
 
 def most_allowed(study: str, simulations: int) -> int:
     """The most false supports that a claim's share of the error rate can explain."""
-    share = CRITERIA.error_rate / len(CRITERIA.studies[study].claims)
+    share = CRITERIA.error_rate / len(_papers_claims(study))
     return int(binom.isf(FALSE_ALARMS, simulations, share))
 
 

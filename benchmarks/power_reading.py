@@ -33,5 +33,7 @@ def simulate(world: World) -> Tables:
             luck = world.random.normal(0, TO_WHOLE_CORPUS * float(deviation) * world.seed_scale)
             own = by_article + luck / ARTICLES
             rows.append((condition, row["measure"], str(seed), own.tolist()))
-    names = ["condition", "measure", "seed", "by_article"]
-    return {"fits": pl.DataFrame(rows, names, orient="row")}
+    names = ["condition", "measure", "seed", "by_unit"]
+    fits = pl.DataFrame(rows, names, orient="row")
+    # A claim takes each article's value as an estimate of the whole corpus's.
+    return {"fits": fits.with_columns(pl.col("by_unit") * ARTICLES, head_mse=0.0, mean_mse=1.0)}

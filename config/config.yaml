@@ -104,6 +104,7 @@ misuse:
     - gpt-oss-20b
     - gpt-oss-120b
   item_sets: [survey, agency, paper]
+  item_tables: {agency: {origin: people}, paper: {origin: people}}
   contexts: [left, both]
   tuning:
     models:
@@ -188,18 +189,24 @@ reading:
   language: ja
   measures: [fpt, total]
   untuned_models: [rinna-gpt2-medium]
+  more_corpora: {}
   model: rinna-gpt2-medium
-  conditions: [untuned, text_only, eye_track, multi_task, eye_track_random, multi_task_random]
+  tuned_measures: null
+  # The paper's six, and then ours.
+  conditions: [untuned, text_only, eye_track, multi_task, eye_track_random, multi_task_random,
+    warm_head, direct, warm_head_shuffled, direct_shuffled]
   seeds: [0, 1, 2, 3, 4]
   folds: 10  # two test articles each
   validation_articles: 2
   language_weight: 0.5
   average_readers: true
   training: {epochs: 25, batch_articles: 8, learning_rate: 0.000001}
+  direct: {epochs: 5, batch_articles: 7, learning_rates: [0.00005], kl_weights: [0.1, 1], most_perplexity_rise: 0.12}
 
 negation:
   datasets: [jcola, jsts, jnli, jsquad_context, jsquad_question, jcommonsenseqa, bccwj]
   detectors: [rules, bert]
+  further_kinds: [dialect, conjectural, prohibitive, colloquial]
   bert:
     model: bert-japanese-v3
     labels: bccwj-neg

@@ -14,6 +14,12 @@ reading:
   # Provo is English, which the paper's Japanese GPT-2 does not read. This is its English twin.
   model: gpt2-medium
   untuned_models: [gpt2-medium, llama-3.1-8b, qwen2.5-14b]
+  more_corpora:
+    bccwj-spr2:
+      format: bccwj-spr2
+      measures: [self_paced]
+      covariates: [dependents]
+      untuned_models: [rinna-gpt2-medium, sarashina2.2-3b, llm-jp-3.1-13b, llama-3.1-8b, qwen2.5-14b]
 
 negation:
   datasets: [jcola, jsts, jnli, jsquad_context, jsquad_question, jcommonsenseqa, keyaki]

@@ -53,7 +53,14 @@ reading:
     {file: Provo_Corpus-Eyetracking_Data.csv, encoding: cp1252, reader_column: Participant_ID, article_column: Text_ID}
   language: en
   untuned_models: [distilgpt2, gpt2]
+  more_corpora:
+    bccwj-spr2:
+      format: bccwj-spr2
+      measures: [self_paced]
+      covariates: [dependents]
+      untuned_models: [smollm2-135m-inst, gpt2]
   model: distilgpt2
+  tuned_measures: [fpt]
   seeds: [0, 1]
   folds: 2
   validation_articles: 4

@@ -1,11 +1,13 @@
 # Every data set. A file at DATA_DIR/NAME/FILE is used as it is. Any other file listed here is
 # downloaded from `url` into CACHE_DIR/downloads and checked against its SHA-256.
+# A source without an `origin` is shown as the user's own.
 
 # ---- Needs a licence or a person
 
 npcmj:
   credit: NINJAL Parsed Corpus of Modern Japanese, National Institute for Japanese Language and Linguistics
   licence: NINJAL's terms
+  origin: people
   licensed: true
   how_to_get: >-
     Get NPCMJ from https://npcmj.ninjal.ac.jp and put the zip, or its .psd files, in that folder.
@@ -15,6 +17,7 @@ bccwj-eyetrack:
   credit: BCCWJ-EyeTrack (Asahara, NINJAL)
   version: f6a7e606fbd5ac1b063dd3e1a3d154dad0b20b95
   licence: CC BY-NC-SA 3.0; its text needs a BCCWJ licence
+  origin: people
   licensed: true
   url: https://raw.githubusercontent.com/masayu-a/BCCWJ-EyeTrack/f6a7e606fbd5ac1b063dd3e1a3d154dad0b20b95/{file}
   # We have no checksums for the CSV files. The commit pins them, and their length is checked.
@@ -30,6 +33,7 @@ bccwj-eyetrack:
 bccwj:
   credit: Balanced Corpus of Contemporary Written Japanese (Maekawa et al. 2014), NINJAL
   licence: NINJAL's paid licence
+  origin: people
   licensed: true
   how_to_get: >-
     BCCWJ needs a licence from NINJAL. Unpack its short-unit TSV files (.txt, UTF-8) into that folder.
@@ -38,6 +42,7 @@ bccwj:
 bccwj-neg:
   credit: BCCWJ-NEG (松吉 2014)
   licence: needs a BCCWJ licence
+  origin: people
   licensed: true
   how_to_get: >-
     Save BCCWJ-NEG's sentences and cues there as JSON Lines, as docs/negation.md describes.
@@ -120,6 +125,7 @@ jwtd:
   credit: Japanese Wikipedia Typo Dataset (田中, 村脇, 河原 and 黒橋, Kyoto University); Wikipedia's contributors
   version: v2.0
   licence: CC BY-SA 3.0
+  origin: people
   url: https://nlp.ist.i.kyoto-u.ac.jp/nl-resource/JWTD/{file}
   # As others report them. The server marks the file as gzip-encoded, so it can arrive as plain tar.
   files:
@@ -130,15 +136,55 @@ jwtd:
 provo:
   credit: The Provo Corpus (Luke and Christianson 2018)
   licence: CC BY 4.0
+  origin: people
   url: https://osf.io/download/a32be/
   # As others report it.
   files:
     Provo_Corpus-Eyetracking_Data.csv: 38aedcb29bc9171009916eb2bcc2375729f104a2a1005c64a563da94b611b9e7
 
+bccwj-spr2:
+  credit: 国立国語研究所(2021)『BCCWJ-SPR2』(Asahara)
+  version: 1b8e996499fbfe9b4fb23ddbc8fde7a4e49eb27d
+  licence: CC BY 4.0
+  origin: people
+  url: https://raw.githubusercontent.com/masayu-a/BCCWJ-SPR2/1b8e996499fbfe9b4fb23ddbc8fde7a4e49eb27d/data/{file}
+  files:
+    OW-unmasked.7z: 73606378748ba22345f5ab4638276bbb9fa5903297c5338ce3c03574b3185e2f
+
+fukui:
+  credit: The Fukui Prefecture tourism survey (福井県観光連盟), as code4fukui/fukui-kanko-survey publishes it
+  version: cd309b430098c0c13c501eb61671cfeb7556d305
+  licence: CC BY 4.0
+  origin: people
+  url: https://raw.githubusercontent.com/code4fukui/fukui-kanko-survey/cd309b430098c0c13c501eb61671cfeb7556d305/monthly/{file}
+  files:
+    202504.csv: a253857b8d9bc31cc65e8fcd07e697ad66c8af17f6dbbd0bf9cf7ea69cf23075
+    202505.csv: 929106f5080b2e3dc7e2d78609f194a68fa5eabe6de456bbb2b75c2e35265a40
+    202506.csv: fe0f490f4cea26055e72fa0435abacf5c8634d47989c48d3cda5beaa076e4ff0
+    202507.csv: 7ddae9b1d418746c5ab2bc056e2de0b9442677dc62b06dd907eb83a21b80438c
+    202508.csv: 8b77e91dd67226dc0df1fb240f640dba3e0739132efbcf5234e5ab01038b9cac
+    202509.csv: 901dabb74b54a35763207d51578033a29df3edc5abfd138d7ea59626ba00ae65
+    202510.csv: 91924a348212e55bad76322a6a421c8e411c4535bf2f40698d5fd9767a9d38d8
+    202511.csv: 6e0ba632ffdeb81c42905cc92d9e1e944ce3c96f511393e84742ecc1d7b2e0c1
+    202512.csv: c2c1dc7b156b8b13589dd08ed82af4c7bc873bc72e81cbc1ea643df7f93e0520
+    202601.csv: 6a3b1a14c6cbc2cadcb1a5ed524ab243e735a9d15eaa3a6abedb845d9c029a60
+    202602.csv: 63e7cd442900e2404be0f2af6383ab2f5e2573ed6865d1d143dcad30552e2466
+    202603.csv: ec9ce608113251a11ecf7cf9639573b4a32a7bf0c6129e10c0dca758d4e1971d
+
+jnli-neg:
+  credit: JNLI-Neg (asahi-y/JNLI-Neg), which builds on JGLUE's JNLI
+  version: cbd89b97da4981c2c64eef65747a87130787b343
+  licence: CC BY-SA 4.0
+  origin: people
+  url: https://raw.githubusercontent.com/asahi-y/JNLI-Neg/cbd89b97da4981c2c64eef65747a87130787b343/data/jnli-neg-v1.1/{file}
+  files:
+    jnli-neg-valid-v1.1.jsonl: da5c18369face5a6e338b67732c9beeef4aefd0937f314e9249119e2d988ea03
+
 jglue:
   credit: JGLUE (Kurihara, Kawahara and Shibata)
   version: v1.1.0
   licence: CC BY-SA 4.0
+  origin: people
   url: https://raw.githubusercontent.com/yahoojapan/JGLUE/v1.1.0/datasets/{file}
   # The checksums of JNLI's and JSQuAD's train files are as others report them.
   files:
@@ -155,6 +201,7 @@ jcola:
   credit: JCoLA (Someya, Sugimoto and Oseki)
   version: v1.0
   licence: CC BY-SA 4.0
+  origin: people
   url: https://raw.githubusercontent.com/osekilab/JCoLA/736d9eef3af04bb17e4cf59adf01325973234ff9/data/jcola-v1.0/{file}
   files:
     in_domain_train-v1.0.json: c665f8a8b371b34c3c8947cde3670637cf0403ac7529ba8bb62370d07f008396
@@ -182,6 +229,7 @@ keyaki:
   credit: The Keyaki Treebank 1.1 (Butler, Yoshimoto, Hiyama, Horn, Nagasaki and Kubota 2018)
   version: 0750f5bb4ed8c87662355d803c84a738d438fd5d
   licence: Annotation CC BY 4.0. These 82 files' texts are public domain or Creative Commons, Wikipedia's CC BY-SA 3.0
+  origin: people
   url: https://raw.githubusercontent.com/ajb129/KeyakiTreebank/0750f5bb4ed8c87662355d803c84a738d438fd5d/treebank/{file}
   files:
     aozora_Akutagawa-1922.psd: 17e00147ee079fc371a500dcfcf53c23b9a47dd7030d738497d64d851564f08c

@@ -6,7 +6,8 @@ from hypothesis import settings
 from support import ROOT, unavailable
 
 # `make test` runs several processes, whose threads would otherwise spin while they wait for a core.
-os.environ.setdefault("GOMP_SPINCOUNT", "1000")
+if "PYTEST_XDIST_WORKER" in os.environ:
+    os.environ.setdefault("OMP_NUM_THREADS", "1")
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.register_profile("long", deadline=None, max_examples=20_000, database=None)
 settings.load_profile("quick")

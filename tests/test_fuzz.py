@@ -12,6 +12,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from rashisa.files.cells import TEXT, WHOLE
+from rashisa.files.normal_form import composed
 from rashisa.files.tables import read_table
 from rashisa.jobs.errors import InputError
 from rashisa.misuse.corpus import read_corrections
@@ -108,15 +110,21 @@ def test_corrections(folder, content):
     with suppress(InputError):
         table, _ = read_corrections([folder / "a.jsonl"], ["k"], None, 0)
         sentences = table.select(pl.concat_str("left", "correct", "right")).to_series()
-        assert set(sentences) == {json.loads(content.split(b"\n")[0])["post_text"]}
+        assert set(sentences) == {composed(json.loads(content.split(b"\n")[0])["post_text"])}
 
 
 @given(
-    damaged(made_of("\n", ",", ";", '"', "1", "１", "x", "\r", "NA", "1e99").map("a,n\n".__add__)),
-    st.sampled_from(["a.csv", "a.csv", "a.csv.gz", "a.xlsx"]),
+    damaged(
+        made_of("\n", ",", ";", '"', "1", "１", "x", "\r", "NA", "1e99", "\t", "\\", "合計").map(
+            "a,n\n".__add__
+        )
+    )
+    | damaged(made_of("\n", "\t", '"', "1", "1,234", ".", "x", "(ms)").map("a\tn\n".__add__))
+    | damaged(st.lists(st.dictionaries(st.sampled_from("anA"), ANYTHING)).map(json.dumps)),
+    st.sampled_from(["a.csv", "a.tsv", "a.json", "a.csv.gz", "a.xlsx", "a.parquet"]),
 )
 def test_tables(folder, content, name):
     (folder / name).write_bytes(content)
     with suppress(InputError):
-        table = read_table(folder / name, {"a": pl.String, "n": pl.Int64}, ["a"], ["n"])
+        table = read_table(folder / name, {"a": TEXT, "n": WHOLE.or_missing()}, unique=["a"])
         assert table["a"].null_count() == 0

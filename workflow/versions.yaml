@@ -4,7 +4,7 @@
 ask_survey: 1
 check_tuning: 1
 classify: 1
-compute_surprisal: 1
+compute_surprisal: 2
 detect_by_bert: 1
 download: 1
 fetch_model: 1
@@ -16,6 +16,6 @@ score_tuned: 1
 train_bert: 1
 train_network: 1
 tune_on_misuse: 1
-tune_on_reading: 1
+tune_on_reading: 2
 tune_on_survey: 1
 validate_bert: 1

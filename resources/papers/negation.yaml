@@ -8,7 +8,7 @@ settings:
   detectors: [rules, bert]
   bert:
     model: tohoku-nlp/bert-base-japanese-v3
-    labels: bccwj-neg
+    labels: {source: bccwj-neg}
     most_sentences: null
     training: {epochs: 3, batch_sentences: 32, learning_rate: 3.0e-05}
   importance:
@@ -53,6 +53,13 @@ tables:
       - [jsquad_question, "3,032", "2,815", "68,386", "4.12"]
       - [jcommonsenseqa, "348", "341", "10,058", "3.39"]
       - [bccwj, "963,272", "827,466", "5,480,569", "15.01"]
+  further_cues:
+    title: Kinds of cue that the paper's tables leave out, by the rule detector
+    rows: [dataset]
+    columns: [kind]
+    values: {cues: Cues, share: "Share of sentences, %"}
+    percent: [share]
+    digits: 2
   pos:
     title: Table 2. The cues' parts of speech, in percent
     rows: [detector, dataset]

@@ -11,6 +11,7 @@ settings:
   average_readers: true
   separator: ''
 figures:
+  untuned: The share of the words' variance that each untuned model explains, with 95% intervals
   perplexity: ΔLogLik against perplexity
   training: Training curves
 tables:
@@ -18,7 +19,8 @@ tables:
     title: Table 2. ΔLogLik on the first fold's test articles
     rows: [condition]
     columns: [measure]
-    values: {delta_loglik: ΔLogLik}
+    values: {delta_loglik: ΔLogLik, by_word_delta_loglik: With word intercepts, word_variance_explained: "Words' variance explained, %"}
+    percent: [word_variance_explained]
     digits: 2
     published:
       - [condition, measure, delta_loglik]
@@ -40,13 +42,34 @@ tables:
     values:
       n: Rows
       delta_loglik: ΔLogLik
-      difference: Less untuned
+      difference: Minus untuned
+      by_word_delta_loglik: With word intercepts
+      control_difference: That, minus its control's
+      word_variance_explained: Words' variance explained, %
       perplexity: Perplexity
       head_mse: The head's error
       mean_mse: The mean's error
+    percent: [word_variance_explained]
     digits: 2
   untuned:
-    title: Untuned models on the whole corpus
-    rows: [model, measure]
-    values: {n: Rows, delta_loglik: ΔLogLik, dropped_unfixated: Not fixated, dropped_first_words: First words, unknown_tokens: Unknown tokens}
+    title: Untuned models on whole corpora
+    rows: [corpus, measure, model]
+    values:
+      n: Rows
+      delta_loglik: ΔLogLik
+      by_word_delta_loglik: With word intercepts
+      word_variance_explained: Words' variance explained, %
+      dropped_unfixated: Without a time
+      dropped_first_words: First words
+      unknown_tokens: Unknown tokens
+      note: Note
+    percent: [word_variance_explained]
+    digits: 2
+  untuned_differences:
+    title: Paired differences between untuned models
+    rows: [corpus, measure, model, minus]
+    values:
+      by_word_delta_loglik_difference: ΔLogLik with word intercepts
+      word_variance_explained_difference: Words' variance explained, points
+    percent: [word_variance_explained_difference]
     digits: 2

@@ -67,3 +67,7 @@ tables:
     rows: [model, features, value]
     values: {importance: Importance, human_share: People's share, model_share: The model's share}
     digits: 4
+  texts:
+    title: Your own texts, and the lines from which markup was removed
+    rows: [name]
+    values: {documents: Documents, empty_documents: Empty, lines: Lines, lines_with_markup: With markup, sentences: Sentences}

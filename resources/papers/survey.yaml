@@ -105,3 +105,15 @@ tables:
     values: {share: "Share, %", unparsed: "Unparsed, %"}
     percent: [share, unparsed]
     digits: 1
+  respondents:
+    title: What was read of the real survey, and what was left out
+    rows: [VALUE]
+    values:
+      rows: Rows
+      dropped_missing_attribute: Rows that lack an attribute
+      dropped_repeats: Repeated rows left out
+      respondents: Respondents
+      held_out: Respondents held out
+      missing_answers: Missing answers
+      cells: Cells
+      cells_by_questions_too_small: Pairs of a cell and a question that are too small to evaluate

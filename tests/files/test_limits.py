@@ -22,7 +22,7 @@ from rashisa.text.treebank import read_trees
 READ = """
 import resource, sys
 from pathlib import Path
-import polars as pl
+from rashisa.files.cells import TEXT
 from rashisa.files.documents import read_json_lines
 from rashisa.files.tables import read_table
 from rashisa.jobs.errors import InputError
@@ -31,7 +31,7 @@ from rashisa.text.treebank import read_trees
 
 resource.setrlimit(resource.RLIMIT_CPU, (20, 20))
 resource.setrlimit(resource.RLIMIT_DATA, (2**31, 2**31))
-table = lambda path: read_table(path, {"a": pl.String})
+table = lambda path: read_table(path, {"a": TEXT})
 pairs = lambda path: read_corrections([path], [], None, 0)
 lines, trees = read_json_lines, read_trees
 try:

@@ -9,6 +9,7 @@ import psutil
 import pytest
 from support import JSON, completion, serve
 
+from rashisa.jobs import digests
 from rashisa.jobs.errors import InputError
 from rashisa.lm.chat import Answer, ChatClient
 from rashisa.lm.generation import generate
@@ -178,3 +179,13 @@ def test_a_server_is_reached_past_a_proxy_and_finds_its_own_programs(tmp_path, m
                 answers = ask(url.replace("127.0.0.1", host), tmp_path / host, ["a"])
                 assert answers == [Answer(str(programs / "ninja"))]
         assert ask("http://elsewhere.invalid/v1", tmp_path / "far", ["a"]) == [Answer("the proxy")]
+
+
+def test_decomposed_text_is_asked_composed_and_finds_the_reply_that_was_cached_for_it(tmp_path):
+    asked, cache = [], ReplyCache(tmp_path)
+    old, new = ([{"role": "user", "content": text}] for text in ["か\u3099", "は\u309a"])
+    cache.add(digests.of_value({"model": "m", "messages": old}), "kept")
+    with serve(lambda _, __, body: asked.append(json.loads(body)) or completion("new")) as url:
+        answers = ChatClient(url, "m", cache).ask([old, new])
+    assert [answer.text for answer in answers] == ["kept", "new"]
+    assert [body["messages"][0]["content"] for body in asked] == ["ぱ"]

@@ -14,6 +14,7 @@ import yaml
 from project import ON_SLURM, slurm_sandbox
 from support import ROOT, serve
 
+from rashisa.jobs.job import record_files
 from rehearsal import stand_ins
 from rehearsal.people import fill_in_sheets
 from rehearsal.server import FROM_A_NODE, Outside
@@ -42,8 +43,8 @@ def require(holds, otherwise):
 
 
 def records():
-    found = RESULTS.glob("*/provenance/**/*.json")  # also the folders of downloaded JSON files
-    return {file: file.stat().st_mtime_ns for file in found if file.is_file()}
+    found = (file for study in RESULTS.glob("*/") for file in record_files(study))
+    return {file: file.stat().st_mtime_ns for file in found}
 
 
 def snakemake(*targets, overlays=()):

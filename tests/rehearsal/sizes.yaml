@@ -20,6 +20,7 @@ reading:
   folds: 2
   validation_articles: 1
   training: {epochs: 2}
+  direct: {epochs: 1}
 negation:
   bert: {folds: 2, training: {epochs: 1}}
   benchmarks:

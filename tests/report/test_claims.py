@@ -70,14 +70,15 @@ def reading(sign, seeds):
     random = np.random.default_rng(0)
     gain = {"untuned": 0, "text_only": 1, "eye_track": 1, "multi_task": 2}
     gain |= {"eye_track_random": 0, "multi_task_random": 0}
+    gain |= {"warm_head": 1, "direct": 1, "warm_head_shuffled": 0, "direct_shuffled": 0}
     rows = [
         (condition, measure, str(seed), random.normal(5 + sign * gain[condition], 0.3, 20).tolist())
         for condition, measure in product(gain, ["fpt", "total"])
         for seed in range(1 if condition == "untuned" else seeds)
     ]
-    return {
-        "fits": pl.DataFrame(rows, ["condition", "measure", "seed", "by_article"], orient="row")
-    }
+    fits = pl.DataFrame(rows, ["condition", "measure", "seed", "by_unit"], orient="row")
+    head = pl.when(condition="eye_track").then(8.5).otherwise(0.4)
+    return {"fits": fits.with_columns(head_mse=head, mean_mse=0.5)}
 
 
 def documents(share, auxiliaries, count=50):
@@ -102,11 +103,37 @@ def negation(sign, _seeds, **own):
     return {"counts": pl.concat(counts), "importance": judged}
 
 
-def verdicts(study, tables):
+def judged(study, tables):
     module = import_module(f"rashisa.{study}.claims")
     evidence = module.evidence(tables, CRITERIA.studies[study].scope, 0)
     assert set(evidence) <= set(CRITERIA.studies[study].claims)
-    return [row["verdict"] for row in judge_study(CRITERIA, study, evidence)]
+    return judge_study(CRITERIA, study, evidence)
+
+
+def verdicts(study, tables):
+    return [row["verdict"] for row in judged(study, tables) if not row["ours"]]
+
+
+@pytest.mark.parametrize("sign", VERDICTS)
+def test_our_claims_are_judged_apart_and_a_head_that_has_not_learned_is_named(sign):
+    rows = judged("reading", reading(sign, 5))
+    assert [row["verdict"] for row in rows if row["ours"]] == [VERDICTS[sign]] * 2
+    assert [row["confidence"] for row in rows] == pytest.approx(
+        [1 - 0.05 / n for n in [18, 6, 12, 4, 4]]
+    )
+    assert ["17 times the error" in row["note"] for row in rows] == [
+        True,
+        False,
+        True,
+        False,
+        False,
+    ]
+
+
+def test_an_interval_stays_within_what_its_estimate_can_be():
+    claim = CRITERIA.studies["style"].claims["models_are_told_apart"]
+    row = judge(claim, [Part("", [0.95, 0.99, 1], 0.05, trained=True)], 0.05)
+    assert row["low"] < row["estimate"] < row["high"] == 1
 
 
 @pytest.mark.parametrize("sign", VERDICTS)

@@ -5,6 +5,7 @@ import polars as pl
 from latex import compile_tables
 from markdown_it import MarkdownIt
 
+from rashisa.files.cells import TEXT
 from rashisa.files.sheets import write_sheet
 from rashisa.files.tables import read_table
 from rashisa.report.layout import Cell, lay_out
@@ -44,4 +45,4 @@ def test_text_stays_text_in_markdown_and_latex(tmp_path):
 
 def test_text_survives_a_sheet(tmp_path):
     write_sheet(pl.DataFrame({"text": HOSTILE}), tmp_path / "s.xlsx", "", {"answer": []})
-    assert read_table(tmp_path / "s.xlsx", {"text": pl.String})["text"].to_list() == HOSTILE
+    assert read_table(tmp_path / "s.xlsx", {"text": TEXT})["text"].to_list() == HOSTILE

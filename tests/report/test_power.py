@@ -41,3 +41,10 @@ def test_the_papers_large_effects_are_found_and_its_small_one_is_not(power):
     found = power.power("style", 40, seed=0)
     assert found["models_are_told_apart"] > 35
     assert found["syntax_over_attention"] < 5
+
+
+@pytest.mark.parametrize("share", [0, 0.15])
+def test_the_reading_studys_intervals_cover_a_planted_effect_and_its_absence(power, share):
+    simulation = import_module("interval_coverage")
+    found = simulation.coverage(simulation.Design(12, 2, 8), share, simulations=40, seed=0)
+    assert min(found.values()) >= 34 / 40

@@ -4,6 +4,7 @@ from scipy import stats
 
 from rashisa.stats.correlation import pearson, spearman
 from rashisa.stats.intervals import bootstrap, mean
+from rashisa.stats.shares import wilson
 
 
 def test_correlations_equal_scipys_with_ties():
@@ -21,3 +22,16 @@ def test_the_interval_of_a_mean_is_that_of_theory():
 
 def test_an_undefined_statistic_is_left_empty():
     assert set(bootstrap("r", pearson, [np.full(5, 0.1), np.arange(5.0)], 0).values()) == {None}
+
+
+@pytest.mark.parametrize("total", [1, 7, 13, 240])
+def test_the_interval_of_a_share_of_0_or_1_ends_exactly_there(total):
+    assert (wilson(0, total)[0], wilson(total, total)[1]) == (0, 1)
+
+
+def test_a_bootstrap_interval_holds_its_estimate_however_skewed_the_statistic():
+    def distinct(values):
+        return np.asarray((np.diff(np.sort(values)) > 0).sum(-1))
+
+    found = bootstrap("n", distinct, [np.arange(50)], 0)
+    assert found["n_low"] < found["n"] == found["n_high"] == 49

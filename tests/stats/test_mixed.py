@@ -4,8 +4,12 @@ import numpy as np
 import pandas as pd
 import polars as pl
 import pytest
+from statsmodels.regression.linear_model import OLS
 from statsmodels.regression.mixed_linear_model import MixedLM
 
+from rashisa.reading.predictors import with_previous
+from rashisa.reading.regression import BASELINE
+from rashisa.reading.spr2 import read_rows
 from rashisa.stats.mixed import fit_mixed
 
 GROUPS = ["article", "subj"]
@@ -76,3 +80,49 @@ def test_variances_and_predictions_match_statsmodels(frame):
     assert fit.predict(frame)[0] == pytest.approx(oracle.fittedvalues, abs=1e-3)
     new = fit.predict(frame.head(1).with_columns(article=99))[1]
     assert new**2 == pytest.approx(oracle.scale + oracle.vcomp[0], rel=0.05)
+
+
+def by_word_rows(data, corpus):
+    """The rows of lme4-by-word.json, its baseline, and its groups without the words."""
+    if corpus == "provo":
+        rows = pl.read_csv(data / "provo/times.csv.gz", schema_overrides={"subj": pl.String})
+        words = with_previous(pl.read_csv(data / "provo/words.csv").with_row_index("word"))
+        rows = rows.filter(pl.col("fpt") > 0).join(words, ["article", "word_id"]).drop_nulls()
+        return rows.rename({"fpt": "time", "surprisal_distilgpt2": "surprisal"}), BASELINE, GROUPS
+    rows = read_rows(data / "bccwj-spr2/OW-unmasked.7z").rename({"start": "word"})
+    bits = pl.read_csv(data / "reference/spr2-surprisal.csv").rename({"BCCWJ_start": "word"})
+    rows = rows.join(bits, "word").with_columns(
+        time="self_paced", length=pl.col("surface").str.len_chars()
+    )
+    return rows, ["sentence", "segmentN", "length", "dependents"], ["subj"]
+
+
+@pytest.mark.parametrize("corpus", ["bccwj-spr2", "provo"])
+def test_fits_with_an_intercept_for_each_word_and_their_errors_match_lme4(data, corpus):
+    case = json.loads((data / "reference/lme4-by-word.json").read_text())[corpus]
+    rows, baseline, groups = by_word_rows(data, corpus)
+    rows = rows.with_columns(pl.col("time").log())
+    assert len(rows) == case["rows"]
+    models = {"by_reader": groups, "by_reader_and_word": [*groups, "word"]}
+    for name in models.keys() & case.keys():
+        fits = [fit_mixed(rows, "time", baseline + s, models[name]) for s in [[], ["surprisal"]]]
+        assert [fit.loglik for fit in fits] == pytest.approx(case[name]["loglik"], abs=1e-4)
+        slope = fits[1].coefficients["surprisal"], fits[1].standard_errors["surprisal"]
+        assert slope == pytest.approx((case[name]["slope"], case[name]["slope_error"]), rel=1e-3)
+
+
+def test_without_groups_it_is_least_squares_for_a_pandas_frame_too(frame):
+    rows = pd.DataFrame(frame.to_dict(as_series=False))
+    fit, oracle = (
+        fit_mixed(rows, "y", ["an x"], []),
+        OLS(rows["y"], rows[["an x"]].assign(c=1)).fit(),
+    )
+    assert fit.loglik == pytest.approx(oracle.llf)
+    by_likelihood = oracle.bse[["c", "an x"]] * np.sqrt(898 / 900)
+    assert list(fit.standard_errors.values()) == pytest.approx(list(by_likelihood))
+
+
+def test_the_sparse_path_gives_the_dense_ones_fit(frame, monkeypatch):
+    dense = fit_mixed(frame, "y", ["an x"], GROUPS)
+    monkeypatch.setattr("rashisa.stats.likelihood.DENSE_UP_TO_CELLS", 0)
+    assert fit_mixed(frame, "y", ["an x"], GROUPS).loglik == pytest.approx(dense.loglik, abs=1e-8)

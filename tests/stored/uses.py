@@ -14,7 +14,7 @@ from rashisa.lm.tuned import load_tuned
 from rashisa.lm.tuning import add_lora, tune_on_answers
 from rashisa.misuse.answers import count_answers, read_questions
 from rashisa.misuse.labelling import read_labels
-from rashisa.misuse.settings import AnswerColumns, Answers
+from rashisa.misuse.settings import Exclusions
 from rashisa.negation.annotation import read_annotations
 from rashisa.negation.bert import load_detector
 from rashisa.negation.items import read_items
@@ -38,7 +38,8 @@ def saved_models(folder):
     adapted = load_tuned(load(folder / "base", "nf4"), folder / "adapter")
     scores = [score_choices(m, ITEMS)[0] for m in (adapted, load(folder / "reading", "float32"))]
     drawn = [sample(load_network(each), 3, 0)[0] for each in sorted(folder.glob("networks/*"))]
-    return [scores, drawn, load_detector(folder / "detector").find_cues(["雨は降らない。"])]
+    (cues,) = load_detector(folder / "detector").find_cues(["雨は降らない。"])
+    return [scores, drawn, [(cue.start, cue.end, cue.pos, cue.final) for cue in cues]]
 
 
 def checkpoints(folder):
@@ -52,10 +53,9 @@ def reply_caches(folder):
 
 
 def sheets_and_keys(folder):
-    names = AnswerColumns(**{name: name for name in AnswerColumns.model_fields})
-    limits = {"lowest_check_accuracy": 0.7, "fewest_seconds": 60, "fewest_answers": 3}
-    settings, questions = Answers(source="a", columns=names, **limits), folder / "questions.jsonl"
-    items, counts = count_answers(folder / "answers.xlsx", read_questions([questions]), settings)
+    limits = Exclusions(lowest_check_accuracy=0.7, fewest_seconds=60, fewest_answers=3)
+    questions = read_questions([folder / "questions.jsonl"])
+    items, counts = count_answers(folder / "answers.xlsx", questions, limits)
     key = {item.id: item for item in read_items(folder / "sample-pairs-key.jsonl")}
     answers = read_annotations(folder / "sample-pairs-annotator1.xlsx", "similarity", key)
     kept, decisions = read_review(folder / "sample-pairs-review.xlsx", "sample-pairs")

@@ -12,7 +12,9 @@ RESOURCES = ROOT / "resources/misuse"
 
 @pytest.fixture
 def items():
-    return read_items(RESOURCES / "agency.tsv", RESOURCES / "carriers.tsv")
+    return read_items(RESOURCES / "agency.tsv", RESOURCES / "carriers.tsv", "people").with_columns(
+        item_set=pl.lit("agency")
+    )
 
 
 def test_the_agencys_figures_are_each_pairs_latest(data, items):

@@ -76,7 +76,7 @@ def test_an_archive_is_read_and_what_is_left_out_is_counted(tmp_path, data, mode
         member.size = len(text)
         archive.addfile(member, io.BytesIO(text))
     table, funnel = read_corrections([tmp_path / "jwtd.tar.gz"], KANJI, None, seed=0)
-    assert table.drop("id").rows() == [("の", "以来", "依頼", "が来た")]
+    assert table.drop("id", "sentence").rows() == [("の", "以来", "依頼", "が来た")]
     assert list(funnel.values()) == [4, 3, 2, 1, 1]
 
 
@@ -86,7 +86,7 @@ def test_a_users_table_of_pairs_goes_in_the_same_way_and_a_bad_row_is_named(tmp_
         "依頼"
     ]
     (tmp_path / "own.jsonl").write_text('{"pre_text": "雨"}')
-    with pytest.raises(InputError, match=r"own.jsonl, line 1: 'post_text' is missing"):
+    with pytest.raises(InputError, match=r"own.jsonl has no column post_text"):
         read_corrections([tmp_path / "own.jsonl"], KANJI, None, 0)
 
 

@@ -3,22 +3,22 @@ import polars as pl
 import pytest
 from support import ROOT
 
+from rashisa.files.settings import Parsing
 from rashisa.files.sheets import write_sheet
 from rashisa.jobs.errors import InputError
 from rashisa.misuse.answers import count_answers
 from rashisa.misuse.labelling import read_labels
 from rashisa.misuse.questionnaire import draw_questions, plain_forms, yahoo_upload
-from rashisa.misuse.settings import Answers, Questionnaire
+from rashisa.misuse.settings import Exclusions, Questionnaire
 from rashisa.misuse.tables import ceiling
 from rashisa.misuse.variants import dpo_examples, sft_examples, with_folds
 
 DESIGN = Questionnaire(items=300, respondents=400, questions=90, checks=10)
-RULES = Answers(
-    source="x",
-    columns={"respondent": "回答者", "question": "設問ID", "answer": "回答", "seconds": "秒"},
-    lowest_check_accuracy=0.7,
-    fewest_seconds=60,
-    fewest_answers=3,
+RULES = (
+    Exclusions(lowest_check_accuracy=0.7, fewest_seconds=60, fewest_answers=3),
+    Parsing(
+        columns={"respondent": "回答者", "question": "設問ID", "answer": "回答", "seconds": "秒"}
+    ),
 )
 
 
@@ -73,7 +73,7 @@ def test_simulated_respondents_give_back_the_planted_q_and_exclusions(questions,
     )
     stray = pl.DataFrame({"回答者": ["99"], "設問ID": ["nothing"], "回答": ["何か"], "秒": [600]})
     pl.concat([sheet, stray], how="vertical_relaxed").write_csv(tmp_path / "answers.csv")
-    items, counts = count_answers(tmp_path / "answers.csv", questions, RULES)
+    items, counts = count_answers(tmp_path / "answers.csv", questions, *RULES)
     assert (counts["failed_checks"], counts["too_fast"], counts["excluded"]) == (20, 10, 30)
     assert (counts["blank_rows"], counts["rows_of_unknown_questions"], counts["items"]) == (
         90,
@@ -100,14 +100,14 @@ def test_an_item_needs_three_answers_and_a_strange_answer_is_refused_by_row(ques
     pl.DataFrame(rows, ["回答者", "設問ID", "回答", "秒"], orient="row").write_csv(
         file := tmp_path / "a.csv"
     )
-    items, counts = count_answers(file, questions, RULES)
+    items, counts = count_answers(file, questions, *RULES)
     assert (items["correct"].to_list(), counts["items_with_too_few_answers"]) == (
         [first["correct"]],
         1,
     )
     file.write_text(file.read_text() + f"c,{second['id']},たぶん,99\n")
     with pytest.raises(InputError, match="row 10: the answer is neither"):
-        count_answers(file, questions, RULES)
+        count_answers(file, questions, *RULES)
 
 
 def test_a_check_left_blank_is_a_check_missed(questions, tmp_path):
@@ -115,7 +115,8 @@ def test_a_check_left_blank_is_a_check_missed(questions, tmp_path):
         回答者=pl.lit("a"), 設問ID="id", 回答=pl.when(pl.int_range(11) < 2).then("correct"), 秒=99
     )
     rows.write_csv(tmp_path / "a.csv")
-    assert count_answers(tmp_path / "a.csv", questions, RULES)[1]["failed_checks"] == 1
+    with pytest.raises(InputError, match=r"all 1 respondents are excluded\. 1 are below lowest_"):
+        count_answers(tmp_path / "a.csv", questions, *RULES)
 
 
 def test_the_ceiling_is_how_well_the_true_q_correlates():

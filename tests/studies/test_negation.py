@@ -1,6 +1,9 @@
 import json
+import re
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from itertools import accumulate
+from pathlib import Path
 
 import polars as pl
 import pytest
@@ -11,8 +14,9 @@ from rashisa.files.documents import read_json_lines
 from rashisa.jobs.code import PACKAGE
 from rashisa.jobs.errors import InputError
 from rashisa.negation import tables
-from rashisa.negation.benchmarks import read_sentences, sentence_batches
+from rashisa.negation.benchmarks import check_sentences, read_sentences, sentence_batches
 from rashisa.negation.cues import cue_column
+from rashisa.negation.records import bccwj_files
 from rashisa.negation.rules import find_cues, read_rules
 from rashisa.negation.settings import Benchmark, Texts
 from rashisa.stats.shares import part_columns
@@ -43,6 +47,27 @@ def marked(sentence):
         *["彼だけでなく私も行く。", "雨にもかかわらず来た。", "噂にすぎない。", "彼に違いない。"],
         *["雨ではないか。", "つまらない本だ。", "思わず笑った。", "不動産を買う。"],
         "来[ない]かもしれない。",
+        *[
+            "食べちゃいけない。",
+            "飲んじゃいけません。",
+            "食べなくちゃならない。",
+            "すいません。",
+            "すまない。",
+        ],
+        *[
+            "申し訳ありません。",
+            "申し訳ございません。",
+            "とんでもありません。",
+            "彼だけじゃありません。",
+        ],
+        *[
+            "やっていけ[ない]。",
+            "たばこはすいませ[ん]。",
+            "ただではすま[ない]。",
+            "予定はありませ[ん]。",
+        ],
+        *["風立ちぬ。", "見知ら[ぬ]人", "お金が[ﾅｲ]", "ﾊﾞｽは来[ない]", "傘をささ[す\u3099]に歩く。"],
+        *["困るな。", "よく降るなあ。", "それがねえ、大変だ。", "いいねえ。"],
     ],
 )
 def test_cues_are_found_and_fixed_expressions_passed_over(expected):
@@ -69,7 +94,9 @@ def test_totals_are_the_papers_and_counts_are_near_its_detectors(
 ):
     sentences = sentences_of(data, name)
     assert len(sentences) == total
-    assert sum(bool(find_cues(s)) for s in sentences) == pytest.approx(negated, rel=margin)
+    assert sum(bool(find_cues(s, further_kinds=[])) for s in sentences) == pytest.approx(
+        negated, rel=margin
+    )
 
 
 def test_the_rules_find_the_cues_of_the_papers_detector(data):
@@ -106,13 +133,13 @@ def test_a_squad_paragraph_counts_once_and_without_its_title(tmp_path):
 
 def test_a_missing_field_is_named_with_its_line(tmp_path):
     (tmp_path / "b.jsonl").write_text('{"text": "雨"}\n{"txt": "雨"}\n')
-    with pytest.raises(InputError, match=r"b.jsonl, line 2: text is missing"):
+    with pytest.raises(InputError, match=r"b.jsonl, line 2 has no column text. It has: txt"):
         list(read_sentences(tmp_path / "b.jsonl", Texts(fields=["text"])))
 
 
 def test_a_users_rows_read_the_same_from_each_format(tmp_path):
     rows = pl.DataFrame(
-        {"text": ["雨だ。\u2028降らない", "NA", ""], "image": ["7-a", "7-b", "8-a"]}
+        {"text": ["雨だ。\u2028降らない", "001", ""], "image": ["7-a", "7-b", "8-a"]}
     )
     rows.write_ndjson(tmp_path / "b.jsonl")
     rows.write_csv(tmp_path / "b.csv")
@@ -120,7 +147,7 @@ def test_a_users_rows_read_the_same_from_each_format(tmp_path):
     texts = Texts(document="image", document_pattern="^[0-9]+")
     for file in tmp_path.iterdir():
         found = [(sentence.document, sentence.text) for sentence in read_sentences(file, texts)]
-        assert found == [("7", "雨だ。\u2028降らない"), ("7", "NA")]
+        assert found == [("7", "雨だ。\u2028降らない"), ("7", "001")]
 
 
 def test_bccwjs_short_units_are_joined_into_sentences(tmp_path):
@@ -169,3 +196,68 @@ def test_repeating_an_images_sentences_does_not_narrow_the_interval(tmp_path):
 def test_a_share_of_one_from_four_documents_is_not_certain():
     found = part_columns("share", pl.Series([1, 2, 1, 1, 0]), pl.Series([1, 2, 1, 1, 0]), seed=0)
     assert list(found.values()) == pytest.approx([1, 0.5101, 1], abs=1e-4)
+
+
+@pytest.mark.parametrize(
+    ("expected", "kind"),
+    [
+        ("行か[へん]。", "dialect"),
+        ("行く[まい]。", "conjectural"),
+        ("行く[な]。", "prohibitive"),
+        ("金が[ねえ]。", "colloquial"),
+    ],
+)
+def test_a_further_kind_is_found_can_be_left_out_and_stays_out_of_the_papers_tables(expected, kind):
+    sentence = expected.replace("[", "").replace("]", "")
+    assert marked(sentence) == expected
+    assert [cue.kind for cue in find_cues(sentence)] == [kind]
+    assert find_cues(sentence, further_kinds=[]) == []
+    assert cue_column([find_cues(sentence)]).to_list() == [[]]
+
+
+def test_the_table_of_further_kinds_counts_each_and_all():
+    kinds = [["paper", "dialect"], ["dialect", "dialect"], ["prohibitive"], []]
+    rows = pl.LazyFrame({"document": list("abcd"), "kinds": kinds})
+    found = tables.further_cues(rows, ["dialect"], 0).select("kind", "cues", "negated", "share")
+    assert found.rows() == [("dialect", 3, 2, 0.5), ("all", 4, 2, 0.5)]
+
+
+def test_keyakis_own_tags_agree_with_the_further_kinds(data):
+    """Of what it tags NEG, the paper's kinds miss まい, prohibitive な and some ねえ."""
+    found = {True: 0, False: 0}
+    for file in (data / "keyaki").glob("*.psd"):
+        for tree in file.read_text().split("\n\n"):
+            leaves = re.findall(r"\((?!ID)([^ ()]+) ([^ ()*]+)\)", tree)
+            starts = accumulate((len(word) for _, word in leaves), initial=0)
+            tagged = [
+                start
+                for (tag, word), start in zip(leaves, starts, strict=False)
+                if tag == "NEG" and word in {"まい", "な", "ねえ"}
+            ]
+            ours = {cue.start for cue in find_cues("".join(w for _, w in leaves))} if tagged else ()
+            for start in tagged:
+                found[start in ours] += 1
+    assert found[True] > 0.75 * sum(found.values()) > 30
+
+
+def test_threads_find_the_same_cues_as_one(data):
+    sentences = sentences_of(data, "jcola")[:4000]
+    with ThreadPoolExecutor(4) as pool:
+        assert list(pool.map(find_cues, sentences)) == list(map(find_cues, sentences))
+
+
+def test_of_bccwjs_versions_the_original_short_units_are_read():
+    names = ["TSV_SUW_OT/PN/PN.txt", "TSV_SUW_NT/PN/PN.txt", "TSV_LUW_OT/PN/PN.txt", "README.pdf"]
+    files = [Path("data/bccwj", name) for name in [*names, "CORE_OT/core_SUW.txt"]]
+    assert bccwj_files(files) == files[:1]
+    assert bccwj_files(files[1:2]) == files[1:2]
+
+
+def test_a_sample_that_stands_in_two_files_is_refused(tmp_path):
+    files = [tmp_path / "a.txt", tmp_path / "b.txt"]
+    for file, word in zip(files, "一1", strict=True):
+        file.write_text("\t".join(["PN", "PN1", *[""] * 7, "B", *[""] * 12, word, "", ""]))
+        shard = pl.concat(sentence_batches([file], Texts(layout="bccwj")))
+        shard.write_parquet(file.with_suffix(".parquet"))
+    with pytest.raises(InputError, match=r"a.txt and .*b.txt both hold PN1"):
+        check_sentences("x", [file.with_suffix(".parquet") for file in files], files, "bccwj")

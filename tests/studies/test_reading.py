@@ -14,11 +14,12 @@ from rashisa.lm.model import load
 from rashisa.lm.vocabulary import Vocabulary
 from rashisa.reading import head
 from rashisa.reading.corpus import read_tables
-from rashisa.reading.evaluation import Evaluator, head_errors
-from rashisa.reading.predictors import complete, regression_rows
-from rashisa.reading.regression import Regression
+from rashisa.reading.evaluation import Evaluator, head_errors, perplexity
+from rashisa.reading.fitting import fit_reading_times
+from rashisa.reading.formats import texts_of
+from rashisa.reading.preparation import Prepared, prepare
 from rashisa.reading.runs import split_articles
-from rashisa.reading.settings import Training
+from rashisa.reading.settings import Contents, Context, Direct, Training
 from rashisa.reading.surprisal import word_surprisal
 from rashisa.reading.tables import paired_difference
 from rashisa.reading.targets import Timed, moments, randomised, timed_article, token_times
@@ -28,29 +29,38 @@ SAMPLE = ROOT / "resources/samples/reading"
 
 
 def corpus(words_file, times_file):
-    words, times = read_tables(words_file, times_file)
-    return words, regression_rows(complete(words, "ja"), times)
+    contents = Contents(measures=["fpt", "total"])
+    return prepare("", read_tables(words_file, times_file, contents), contents, True)
 
 
 def test_on_provo_both_gpt2s_give_lme4s_delta_loglik(data, distilgpt2):
-    words, times = corpus(data / "provo/words.csv", data / "provo/times.csv.gz")
-    assert {"80", "sub02"} <= set(times["subj"])
-    models = [distilgpt2, load("openai-community/gpt2", "float32")]
-    surprisals = [word_surprisal(model, words, " ") for model in models]
-    for measure, expected in [("fpt", [310.37, 296.38]), ("total", [717.08, 712.80])]:
-        regression = Regression(times, measure)
-        rows = [regression.summary(surprisal) for surprisal in surprisals]
-        assert [row["delta_loglik"] for row in rows] == pytest.approx(expected, abs=0.006)
-        assert rows[0]["n"] == 150_114 == len(times) - sum(regression.dropped.values())
+    provo = corpus(data / "provo/words.csv", data / "provo/times.csv.gz")
+    assert provo.rows["subj"].n_unique() == 84
+    fit = fit_reading_times(distilgpt2, provo, "fpt", separator=" ")
+    assert fit.by_word_delta_loglik == pytest.approx(78592.273781 - 78536.151041, abs=0.006)
+    assert (
+        fit.summary["n"]
+        == 150_114
+        == len(provo.rows) - sum(provo.regression("fpt").dropped.values())
+    )
+    # The reference holds gpt2's surprisal, and test_reading_tables.py scores with gpt2 itself.
+    reference = pl.read_csv(data / "provo/words.csv", schema_overrides={"article": pl.String})
+    ours = fit.words.select("article", "word_id", "surprisal", "tokens", unknown_tokens=0)
+    gpt2 = reference.select(
+        "article", "word_id", surprisal="surprisal_gpt2", tokens=1, unknown_tokens=0
+    )
+    found = [
+        fit_reading_times(s, provo, m).delta_loglik for m, s in [("total", ours), ("fpt", gpt2)]
+    ]
+    assert [fit.delta_loglik, *found] == pytest.approx([310.37, 717.08, 296.38], abs=0.006)
 
 
 @pytest.mark.parametrize(("slope", "spillover"), [(0, 0), (0.05, 0), (0, 0.05)])
 def test_a_planted_effect_is_recovered_and_none_is_invented(slope, spillover):
-    words, times = corpus(SAMPLE / "words.csv", SAMPLE / "times.csv")
+    read = corpus(SAMPLE / "words.csv", SAMPLE / "times.csv")
+    words, times = read.words, read.rows
     bits = np.random.default_rng(0).uniform(0, 20, len(words))
-    surprisal = words.select(
-        "article", "word_id", surprisal=bits, tokens_in_article=9, unknown_tokens_in_article=0
-    )
+    surprisal = words.select("article", "word_id", surprisal=bits, tokens=1.0, unknown_tokens=0)
     effect = surprisal.select(
         "article", "word_id", effect=slope * bits + spillover * np.roll(bits, 1)
     )
@@ -60,7 +70,7 @@ def test_a_planted_effect_is_recovered_and_none_is_invented(slope, spillover):
     found = Evaluator(times, split_articles(words["article"], 3, 1, 0), "fpt").evaluate(surprisal)
     assert sum(found["by_article"]) == pytest.approx(found["delta_loglik"])
     if slope:
-        assert Regression(times, "fpt").summary(surprisal)["surprisal_slope"] == pytest.approx(
+        assert json.loads(found["evidence"])["estimates"]["surprisal_slope"] == pytest.approx(
             slope, abs=0.005
         )
         assert min(found["by_article"]) > 10
@@ -152,15 +162,17 @@ def test_the_multi_task_loss_is_the_papers_weighted_sum(tiny_folder):
         )
 
 
-@pytest.mark.parametrize("random_times", [False, True])
-def test_real_times_teach_the_head_random_ones_do_not_and_the_folder_is_ordinary(
-    tmp_path, random_times
-):
+def pinned(tmp_path):
     folder = save_tiny(tmp_path / "base", "gpt2")
     pin = {"source": str(folder), "is_folder": True, "dtype": "auto", "trust_remote_code": False}
     (tmp_path / "pin.json").write_text(json.dumps(pin))
+    (tmp_path / "work").mkdir()
+    return tmp_path / "pin.json"
+
+
+def slow_after_a():
+    """Twelve articles of letters, in which what follows an a is read slowly."""
     random = np.random.default_rng(0)
-    # What follows an a is read slowly.
     rows = []
     for article in range(12):
         letters = random.choice(list("ab"), 40)
@@ -169,18 +181,47 @@ def test_real_times_teach_the_head_random_ones_do_not_and_the_folder_is_ordinary
             for n in range(40)
         ]
     words = pl.DataFrame(rows, ["article", "word_id", "surface", "times"], orient="row")
-    training = Training(epochs=12, batch_articles=2, learning_rate=0.01)
-    run = Run(
-        tmp_path / "pin.json",
-        words,
-        split_articles(words["article"], 2, 1, 0),
-        "",
-        0.5,
-        random_times,
-        training,
-        0,
+    return texts_of("", words, Context()).with_columns(words["times"])
+
+
+def run_of(tmp_path, words, condition, training):
+    splits = split_articles(words["article"], 2, 1, 0)
+    return Run(pinned(tmp_path), words, splits, "", False, condition, 0.5, training, 0)
+
+
+@pytest.mark.parametrize("condition", ["warm_head", "warm_head_shuffled"])
+def test_a_warm_head_knows_the_times_before_the_model_moves(tmp_path, condition):
+    training = Training(epochs=1, batch_articles=8, learning_rate=1e-9)
+    run = run_of(tmp_path, slow_after_a(), condition, training)
+    errors = head_errors(cross_validate(run, tmp_path / "work", tmp_path / "tuned")[1])
+    expected = 0 if condition == "warm_head" else 1
+    assert errors["head_mse"] / errors["mean_mse"] == pytest.approx(expected, abs=0.25)
+
+
+@pytest.mark.parametrize("condition", ["direct", "direct_shuffled"])
+def test_direct_tuning_makes_surprisal_follow_real_times_and_not_shuffled_ones(tmp_path, condition):
+    words = slow_after_a().with_columns(
+        log_time=pl.col("times").list.first().log(), readers=9, baseline=pl.concat_list("word_id")
     )
-    (tmp_path / "work").mkdir()
+    rates = {"learning_rates": [1e-9, 0.003], "kl_weights": [0.1]}
+    settings = Direct(epochs=6, batch_articles=2, most_perplexity_rise=0.5, **rates)
+    run = run_of(tmp_path, words, condition, settings)
+    surprisal, folds = cross_validate(run, tmp_path / "work", tmp_path / "tuned")
+    both = surprisal.join(words, ["article", "word_id"])
+    assert (both.select(pl.corr("surprisal", "log_time")).item() > 0.6) == (condition == "direct")
+    if condition == "direct":
+        assert [fold["learning_rate"] for fold in folds] == [0.003] * 2
+        untuned = word_surprisal(load(tmp_path / "base", "float32"), words, "")
+        assert perplexity(surprisal) < 1.6 * perplexity(untuned)
+    assert load(tmp_path / "tuned").window
+
+
+@pytest.mark.parametrize("random_times", [False, True])
+def test_real_times_teach_the_head_random_ones_do_not_and_the_folder_is_ordinary(
+    tmp_path, random_times
+):
+    training = Training(epochs=12, batch_articles=2, learning_rate=0.01)
+    run = run_of(tmp_path, slow_after_a(), "multi_task" + "_random" * random_times, training)
     surprisal, folds = cross_validate(run, tmp_path / "work", tmp_path / "tuned")
     assert not list((tmp_path / "work/checkpoints").iterdir())
     errors = head_errors(folds)
@@ -199,3 +240,20 @@ def test_real_times_teach_the_head_random_ones_do_not_and_the_folder_is_ordinary
     assert surprisal.filter(article=tested["article"][0])["surprisal"].sum() == pytest.approx(
         bits, abs=1e-3
     )
+
+
+def test_a_surprisal_that_only_counts_tokens_explains_nothing_and_a_reversed_one_less():
+    read, random = corpus(SAMPLE / "words.csv", SAMPLE / "times.csv"), np.random.default_rng(0)
+    tokens, own = random.integers(1, 6, len(read.words)), random.normal(size=len(read.words))
+    effect = pl.Series(np.exp(0.1 * tokens + 0.1 * own)).gather(read.rows["word"])
+    read = Prepared(read.words, read.rows.with_columns(pl.col("fpt") * effect))
+
+    def fit(bits):
+        words = read.words.select("article", "word_id", surprisal=bits, tokens=tokens)
+        return fit_reading_times(words.with_columns(unknown_tokens=0), read, "fpt").summary
+
+    counting = [fit(9 * tokens + random.normal(size=len(tokens))) for _ in range(10)]
+    assert all(row["by_word_delta_loglik_low"] > 5 for row in counting)
+    assert sum(row["word_variance_explained_low"] > 0 for row in counting) <= 2
+    assert fit(own)["word_variance_explained_low"] > 0.3
+    assert fit(-own)["word_variance_explained_high"] < -0.3

@@ -2,18 +2,18 @@ import polars as pl
 import pytest
 from support import ROOT
 
+from rashisa.files.settings import Parsing
 from rashisa.files.sheets import write_sheet
 from rashisa.jobs.errors import InputError
 from rashisa.reading import bccwj
-from rashisa.reading.corpus import PREDICTORS, read_tables
-from rashisa.reading.eyelink import read_report
-from rashisa.reading.predictors import complete, frequency, regression_rows, with_previous
-from rashisa.reading.settings import EyeLink
+from rashisa.reading.corpus import PREDICTORS, read_report, read_tables
+from rashisa.reading.predictors import complete, frequency, with_previous
+from rashisa.reading.preparation import prepare
+from rashisa.reading.settings import Contents, EyeLink
 
 SAMPLE = ROOT / "resources/samples/reading"
-PROVO = EyeLink(
-    file="", encoding="cp1252", reader_column="Participant_ID", article_column="Text_ID"
-)
+PROVO = EyeLink(encoding="cp1252", reader_column="Participant_ID", article_column="Text_ID")
+BOTH = Contents(measures=["fpt", "total"], language="en")
 
 
 @pytest.mark.parametrize(
@@ -21,17 +21,18 @@ PROVO = EyeLink(
     [
         (lambda words: words.with_columns(surface=pl.lit("_")), "masked"),
         (lambda words: words.filter(pl.col("word_id") != 3), "row 4, .*skips one"),
+        (lambda words: words.filter(pl.col("word_id") > 4), "row 2, .*first word is missing"),
         (lambda words: words.filter(pl.col("article") != 6), "times.csv, row .*no such article"),
     ],
 )
 def test_a_broken_corpus_is_refused(tmp_path, change, message):
     change(pl.read_csv(SAMPLE / "words.csv")).write_csv(tmp_path / "words.csv")
     with pytest.raises(InputError, match=message):
-        read_tables(tmp_path / "words.csv", SAMPLE / "times.csv")
+        read_tables(tmp_path / "words.csv", SAMPLE / "times.csv", BOTH)
 
 
 def test_an_interest_area_report_of_provo_gives_its_tables_and_predictors(data, tmp_path):
-    words, times = read_tables(data / "provo/words.csv", data / "provo/times.csv.gz")
+    words, times = read_tables(data / "provo/words.csv", data / "provo/times.csv.gz", BOTH)
     times = times.filter(pl.col("subj").is_in(["80", "sub02"]))
     report = times.join(words, ["article", "word_id"]).select(
         Participant_ID="subj",
@@ -43,18 +44,19 @@ def test_an_interest_area_report_of_provo_gives_its_tables_and_predictors(data, 
         IA_FIRST_RUN_DWELL_TIME=pl.col("fpt").cast(str).replace("0.0", "."),
         IA_DWELL_TIME="total",
     )
-    (tmp_path / "report.txt").write_text(report.reverse().write_csv(separator="\t"), "cp1252")
-    imported, imported_times = read_report(tmp_path / "report.txt", PROVO)
-    ours, theirs = (
-        regression_rows(complete(imported, "en"), imported_times),
-        regression_rows(complete(words, "en"), times),
-    )
+    # Data Viewer quotes nothing, and some of Provo's words begin with a quotation mark.
+    unquoted = report.reverse().write_csv(separator="\t", quote_style="never")
+    assert '\t"' in unquoted
+    (tmp_path / "report.txt").write_text(unquoted, "cp1252")
+    imported = read_report(tmp_path / "report.txt", BOTH, Parsing(), PROVO)
+    assert imported[0]["surface"].equals(words["surface"])
+    ours, theirs = (prepare("", tables, BOTH, True).rows for tables in [imported, (words, times)])
     columns = ["subj", "screenN", "fpt", "total", "prev_length", "prev_freq", *PREDICTORS]
     assert ours.select(columns).rows() == theirs.select(columns).rows()
 
     report.filter(pl.col("IA_ID") > 1, Text_ID="1").write_csv(tmp_path / "report.txt")
     with pytest.raises(InputError, match="first word is missing"):
-        read_report(tmp_path / "report.txt", PROVO)
+        read_report(tmp_path / "report.txt", BOTH, Parsing(), PROVO)
 
 
 def test_a_japanese_segments_frequency_is_the_mean_over_its_words():
@@ -62,6 +64,12 @@ def test_a_japanese_segments_frequency_is_the_mean_over_its_words():
         (frequency("猫", "ja") + frequency("が", "ja")) / 2
     )
     assert frequency("が", "ja") > frequency("猫", "ja") > frequency("鴛鴦", "ja")
+
+
+def test_words_are_looked_up_as_the_frequency_list_splits_them_and_the_unknown_are_counted():
+    assert frequency("して，", "ja") == pytest.approx(frequency("した", "ja"), abs=0.3)
+    words = pl.DataFrame({"article": "a", "word_id": [1, 2], "surface": ["して，", "qzxwvkを"]})
+    assert complete(words, "ja")["not_in_list"].to_list() == [0, 1]
 
 
 @pytest.fixture(scope="module")
@@ -96,7 +104,7 @@ def test_the_text_comes_from_a_sheet_or_a_bare_list_and_a_mask_is_refused(releas
     assert sheet["sample"][0] == "PN1c_00001"
 
     def read(name):
-        return bccwj.read_release(*release, *release, tmp_path / name)
+        return bccwj.read_release([*release, *release], tmp_path / name)
 
     write_sheet(sheet, tmp_path / "blank.xlsx", "", {"surface": []})
     sheet.with_columns(surface=pl.lit("_")).write_csv(tmp_path / "masked.csv")
@@ -114,7 +122,7 @@ def test_the_text_comes_from_a_sheet_or_a_bare_list_and_a_mask_is_refused(releas
     for name in ["sheet.csv", "list.csv"]:
         words, times = read(name)
         assert words["surface"].equals(filled["surface"])
-        assert len(regression_rows(complete(words, "ja"), times)) == 5540
+        assert len(prepare("", (words, times), Contents(measures=["fpt"]), False).rows) == 5540
 
     filled.select("surface")[1:].write_csv(tmp_path / "list.csv")
     with pytest.raises(InputError, match="row 2: the segment must have 5 characters"):

@@ -1,9 +1,13 @@
+import unicodedata
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from rashisa.text.morphology import analyse
+from rashisa.files.normal_form import composed
+from rashisa.text.morphology import analyse, count_morphemes
 from rashisa.text.spans import segment_spans, spread
+from rashisa.text.writing import without_markup
 
 
 @given(st.text("雨が降らない。ＡｶﾞＢ𠮷ab1 \u3000\t\n\0\u2028"))
@@ -34,3 +38,23 @@ def test_spreading_keeps_the_total(segments, separator, data):
 
 def test_a_separator_and_an_empty_token_belong_to_the_next_segment():
     assert spread([1, 10], [(2, 3), (2, 2)], segment_spans(["ab", "c"], " ")) == [0, 11]
+
+
+@given(
+    st.lists(st.sampled_from([*"傘をささずにパン屋が神한 。", "ないで", "だ", "ヴ"])).map("".join)
+)
+def test_decomposed_text_has_the_same_morphemes_with_offsets_into_itself(text):
+    given = unicodedata.normalize("NFD", text)
+    found = [(composed(given[m.start : m.end]), m.lemma, m.pos) for m in analyse(given)]
+    assert found == [(composed(m.surface), m.lemma, m.pos) for m in analyse(text)]
+    assert count_morphemes(given) == len(found)
+
+
+def test_markup_goes_and_prose_stays():
+    answer = "## 案\n\n1. **「目標」**を[決める](http://a.example)。\n   - `x`は*要る*<br>か\n\n"
+    answer += "| 名 | 値 |\n|---|---|\n| 雨 | 3 |\n\n```py\nprint(1)\n```\n---\n> 引用だ。"
+    assert without_markup(answer) == [
+        *["案", "「目標」を決める。", "xは要る", "か", "名", "値", "雨", "3", "引用だ。"]
+    ]
+    prose = ["2 * 3 < 7、a_b_c だ。", "「雨」と言った。"]
+    assert without_markup("\n\n    ".join(prose)) == prose

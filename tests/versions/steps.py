@@ -168,18 +168,30 @@ def survey(steps, model):
 
 
 def reading(steps, model):
-    words = {"article": list("aabbcc"), "word_id": [1, 2] * 3, "surface": TEXTS}
-    given = {"words": steps.table(**words), "model": model, "separator": "", "dtype": None}
-    steps.run("reading/compute_surprisal", {"surprisal": ".parquet"}, **given)
-    given = {"timed": steps.table(**words, times=[[200.0 + 40 * n] for n in range(6)]), "seed": 0}
+    words = {
+        "article": list("aaabbbccc"),
+        "word_id": [1, 2, 3] * 3,
+        "surface": [*TEXTS, *TEXTS[1:4]],
+    }
+    words["context"] = words["article"]
+    for correction in [False, True]:
+        given = {"words": steps.table(**words), "model": model, "separator": " " * correction}
+        given |= {"correction": correction, "dtype": None}
+        steps.run("reading/compute_surprisal", {"surprisal": ".parquet"}, **given)
+    times = {"times": [[200.0 + 40 * n] for n in range(9)], "log_time": np.sin(range(9))}
+    given = {"timed": steps.table(**words, **times, readers=3, baseline=[[1.0]] * 9), "seed": 0}
     given["splits"] = steps.table(
         fold=0, role=["training", "validation", "test"], article=list("abc")
     )
-    given |= {"model": model, "separator": "", "language_weight": 0.5}
-    given["training"] = {"epochs": 2, "batch_articles": 1, "learning_rate": 0.001}
-    for random_times in [False, True]:
+    given |= {"model": model, "separator": "", "correction": False, "language_weight": 0.5}
+    schedule = {"epochs": 2, "batch_articles": 1}
+    direct = {"learning_rates": [0.0001], "kl_weights": [1], "most_perplexity_rise": 9}
+    for condition in ["multi_task", "multi_task_random", "warm_head_shuffled", "direct"]:
+        training = schedule | (direct if condition == "direct" else {"learning_rate": 0.001})
         outputs = {"folder": "", "surprisal": ".parquet", "notes": ".json"}
-        steps.run("reading/tune_on_reading", outputs, **given, random_times=random_times)
+        steps.run(
+            "reading/tune_on_reading", outputs, **given, condition=condition, training=training
+        )
 
 
 def negation(steps, model, masked):

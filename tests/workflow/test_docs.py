@@ -53,7 +53,8 @@ def test_a_rashisa_command_runs(fresh, arguments):
 
 @pytest.mark.parametrize("overlay", blocks("yaml"), ids=lambda text: " ".join(text.split()[:2]))
 def test_an_example_config_plans(fresh, overlay):
-    (fresh / "resources/data/my-folder").mkdir(parents=True)
+    for folder in ["my-folder", "llm-text", "natural-stories"]:
+        (fresh / "resources/data" / folder).mkdir(parents=True)
     (fresh / "mine.yaml").write_text(overlay)
     assert "Job stats" in fresh.snakemake("-n", "--quiet", "rules", config="mine.yaml")
 

@@ -17,7 +17,7 @@ import pytest
 from support import ROOT
 
 UNTUNED = "results/demo/reading/tables/untuned.csv"
-SURPRISAL = "results/demo/reading/surprisal/tiny.parquet"
+SURPRISAL = "results/demo/reading/surprisal/sample-reading/tiny.parquet"
 SEPARATOR = ["--config", "reading={separator: x}"]
 AFTER = f"""
 
@@ -173,12 +173,12 @@ def test_the_summary_says_what_would_run_and_why(project):
     rows = {cells[0]: cells[-2:] for line in output.splitlines() if (cells := line.split("\t"))}
     assert rows[SURPRISAL] == ["params changed", "update pending"]
     assert rows[UNTUNED][1] == "update pending"
-    assert rows["results/demo/reading/words.parquet"] == ["ok", "no update"]
+    assert rows["results/demo/reading/corpora/sample-reading/words.parquet"] == ["ok", "no update"]
 
 
 def test_another_directory_holds_the_results_and_the_data(fresh, tmp_path):
     shutil.copytree(ROOT / "resources/samples/reading", tmp_path / "there/resources/data/own")
-    words = "results/demo/reading/words.parquet"
+    words = "results/demo/reading/corpora/own/words.parquet"
     fresh.run(words, "--directory", tmp_path / "there", "--config", "reading={corpus: own}")
     assert (tmp_path / "there" / words).exists()
     assert not (fresh / "results").exists()

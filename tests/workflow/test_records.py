@@ -1,10 +1,12 @@
 """A result is what its record says, and nothing that a person made is lost."""
 
+import errno
 import json
 import os
 import shutil
 import time
 from hashlib import sha1
+from pathlib import Path
 
 import polars as pl
 import psutil
@@ -12,6 +14,9 @@ import pytest
 from project import Project
 from support import JSON, serve
 from tiny import save_tiny
+
+from rashisa.app.clean import clean
+from rashisa.jobs import execute
 
 UNTUNED = "results/demo/reading/tables/untuned.csv"
 FREQUENCY = "results/demo/negation/tables/frequency.csv"
@@ -77,7 +82,7 @@ def test_an_edited_table_or_intermediate_is_built_again_and_the_table_is_kept(pr
     whole = table.read_text()
     table.write_text(edited := "".join(whole.splitlines(keepends=True)[:-1]))
     project.append(latex, "% mine\n")
-    words = project / "results/demo/reading/times.parquet"
+    words = project / "results/demo/reading/corpora/sample-reading/times.parquet"
     pl.read_parquet(words).head(500).write_parquet(words)
     assert project.planned().keys() >= {"tabulate_cues", "read_corpus", "tabulate_untuned"}
     assert "frequency.csv was changed in place" in project.run("negation")
@@ -184,7 +189,7 @@ def test_cleaning_a_shared_cache_spares_what_another_folder_rests_on(fresh, tmp_
     fresh.configure({"cache_dir": str(tmp_path / "shared")})
     other, surprisal = (
         Project(tmp_path / "other", fresh),
-        "results/demo/reading/surprisal/tiny.parquet",
+        "results/demo/reading/surprisal/sample-reading/tiny.parquet",
     )
     for each in (fresh, other):
         each.run(surprisal)
@@ -197,3 +202,23 @@ def test_cleaning_a_shared_cache_spares_what_another_folder_rests_on(fresh, tmp_
     assert [after_cleaning(fresh), after_cleaning(other)] == [1, 1]
     shutil.rmtree(other / "results/demo")
     assert after_cleaning(other) == 0
+
+
+def test_a_note_that_a_full_disk_cut_off_does_not_give_a_work_folder_away(tmp_path, monkeypatch):
+    def full_disk(path, _text):
+        path.touch()
+        raise OSError(errno.ENOSPC, "full")
+
+    monkeypatch.chdir(tmp_path)
+    (folder := tmp_path / "cache/work/rule/key").mkdir(parents=True)
+    (folder / "finished.json").write_text("{}")
+    (record := tmp_path / "results/record.json").parent.mkdir()
+    record.write_text('{"key": "key"}')
+    with monkeypatch.context() as patched:
+        patched.setattr(Path, "write_text", full_disk)
+        with pytest.raises(OSError, match="full"):
+            execute._note_the_user(folder, str(record))
+    execute._note_the_user(folder, str(record))
+    assert clean(tmp_path / "cache", unfinished=False) == ["Removed 0 work folders."]
+    record.unlink()
+    assert clean(tmp_path / "cache", unfinished=False) == ["Removed 1 work folders."]

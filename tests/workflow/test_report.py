@@ -75,7 +75,7 @@ def test_provenance_names_all_that_is_behind_a_table(finished):
     assert provenance["sources"]["sample-misuse-answers"]["origin"] == "simulated"
     assert len(provenance["models"]["tiny"]["revision"]) == 64
     assert jobs["tabulate_misuse"]["settings"]["seed"] == 0
-    assert len(jobs["count_answers"]["inputs"]["sheet"]) == 64
+    assert len(jobs["count_answers"]["inputs"]["sheets"][0][1]) == 64
     scoring = jobs["score_sentences"]
     assert scoring["version"].startswith(scoring["versions"]["rashisa"])
     assert "torch" in scoring["versions"]
@@ -89,7 +89,7 @@ def test_a_failed_study_stops_no_other_and_the_report_shows_nothing_old_as_new(p
     output = project.run(succeeds=False)
     last_lines = "\n".join(output.splitlines()[-8:])
     assert "read_corpus failed: resources/samples/reading/times.csv, row 2" in last_lines
-    assert "Its log: results/demo/reading/logs/read_corpus.log" in last_lines
+    assert "Its log: results/demo/reading/logs/read_corpus/sample-reading.log" in last_lines
     assert project.planned("style") == {}
     page = (project / REPORT).read_text()
     assert "read_corpus failed" in page
@@ -97,7 +97,7 @@ def test_a_failed_study_stops_no_other_and_the_report_shows_nothing_old_as_new(p
     assert not list((project / "results/demo/reading/tables").iterdir())
     assert (project / "results/demo/reading/outdated/untuned.csv").exists()
     claims = pl.read_csv(project / "results/demo/claims.csv")
-    assert claims.filter(study="reading")["estimate"].null_count() == 3
+    assert claims.filter(study="reading")["estimate"].null_count() == 5
     assert claims.filter(study="style")["estimate"].null_count() < 3
 
 

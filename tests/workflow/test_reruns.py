@@ -12,9 +12,11 @@ import yaml
 from support import ROOT
 from tiny import save_tiny
 
-SURPRISAL = {"compute_surprisal": 1, "tabulate_untuned": 1}
+SURPRISAL = {"compute_surprisal": 1, "tabulate_untuned": 1, "list_words": 1}
 FITS = {"tabulate_untuned": 1, "fit_conditions": 1, "tabulate_conditions": 1}
-EVERY_SURPRISAL = {"compute_surprisal": 2} | FITS
+EVERY_SURPRISAL = {"compute_surprisal": 2, "list_words": 1} | FITS
+TIMES = {"read_corpus": 1, "list_words": 1} | FITS
+TABLES = ["tabulate_untuned", "list_words", "tabulate_conditions"]
 SCORES = {"score_sentences": 1, "tabulate_misuse": 1}
 SCORE_LOG = "results/demo/misuse/logs/score_sentences/tiny.log"
 
@@ -43,8 +45,12 @@ def test_a_second_run_does_nothing(project):
     ("change", "expected"),
     [
         ({"reading": {"separator": " "}}, EVERY_SURPRISAL),
-        ({"reading": {"measures": ["total"]}}, FITS),
-        ({"style": {"stylometry": {"trees": 6}}}, {"classify_authors": 3, "tabulate_accuracy": 1}),
+        ({"reading": {"measures": ["total"]}}, TIMES),
+        (
+            {"style": {"stylometry": {"trees": 6}}},
+            {"check_corpora": 1, "classify_authors": 3, "tabulate_accuracy": 1},
+        ),
+        ({"reading": {"origin": "people"}}, dict.fromkeys(TABLES, 1)),
         ({"models": {"tiny": {"dtype": "bfloat16"}}}, {"fetch_model": 1} | SURPRISAL | SCORES),
         ({"models": {"tiny": {"gpus": 2, "memory_gb": 9}}, "cluster": {"account": "lab"}}, {}),
     ],
@@ -84,6 +90,7 @@ def test_an_input_replaced_by_an_older_file_of_the_same_size_is_noticed(project)
     project.edit("resources/samples/benchmark/pairs.jsonl", "猫", "犬")
     os.utime(project / "resources/samples/benchmark/pairs.jsonl", (0, 0))
     after = ["read_benchmark", "detect_by_rules", "count_cues", "tabulate_cues"]
+    after += ["check_benchmark", "tabulate_further_cues"]
     assert project.planned() == dict.fromkeys(after, 1)
 
 
@@ -96,7 +103,7 @@ def test_new_weights_in_a_models_folder_are_noticed(project):
     ("file", "expected"),
     [
         ("src/rashisa/reading/surprisal.py", EVERY_SURPRISAL),
-        ("src/rashisa/stats/mixed.py", FITS),
+        ("src/rashisa/stats/mixed.py", TIMES),
         ("workflow/scripts/misuse/score_sentences.py", SCORES),
         ("src/rashisa/jobs/devices.py", {}),
     ],

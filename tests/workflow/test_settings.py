@@ -23,7 +23,12 @@ def configured(changes):
         ({"style": {"stylometry": {"tree": 1}}}, "style.stylometry: unknown key 'tree'.*'trees'"),
         ({"models": {"gpt2": {"gpu": 2}}}, "models.gpt2: unknown key 'gpu'.*'gpus'"),
         ({"survey": {"training": {"steps": 0}}}, "survey.training.steps: .*greater than 0, not 0"),
-        ({"reading": {"measures": ["ftp"]}}, "reading.measures.0: .*'fpt' or 'total'"),
+        (
+            {"reading": {"measures": ["ftp"]}},
+            "measures: 'ftp' is no measure of bccwj-eyetrack.*'fpt'",
+        ),
+        ({"reading": {"measures": []}}, "reading.measures: this list must not be empty$"),
+        ({"misuse": {"labels": {"files": ["a.csv"]}}}, "by table, among: development, audit"),
         ({"misuse": {"models": ["distilgpt"]}}, "misuse.models: 'distilgpt'.*'distilgpt2'"),
         ({"misuse": {"models": ["gpt2", "gpt2"]}}, "misuse.models: 'gpt2' is listed twice"),
         ({"negation": {"datasets": ["jstss"]}}, "'jstss' is not in benchmarks.*'jsts'"),

@@ -177,7 +177,7 @@ def test_jobs_find_the_cluster_though_snakemakes_plugins_remove_its_variable(sta
 def test_a_restart_cancels_the_queued_job_of_a_killed_run(project, sandbox):
     project.environment |= sandbox
     project.configure({"cluster": {"gpu_partition": "gpu"}})
-    target = "results/demo/reading/surprisal/tiny.parquet"
+    target = "results/demo/reading/surprisal/sample-reading/tiny.parquet"
 
     def queued(without=None):
         deadline = time.monotonic() + 120

@@ -96,6 +96,8 @@ def test_each_claim_lacks_only_the_settings_that_it_uses(copy):
         "real_beats_random": {
             "eye_track, eye_track_random, multi_task_random in reading.conditions"
         },
+        "warm_head_beats_shuffled": {"warm_head, warm_head_shuffled in reading.conditions"},
+        "direct_beats_shuffled": {"direct, direct_shuffled in reading.conditions"},
         "less_than_general_text": {
             "jsquad_question in negation.datasets",
             "bccwj or keyaki in negation.datasets",

@@ -1,62 +1,88 @@
+from rashisa.app.reading_corpora import EYETRACK_FILES, ReadingCorpus
 from rashisa.reading import runs
+from rashisa.reading.settings import Contents, Context
 
 READING, reading = f"{RESULTS}/reading", settings.reading
 READING_RUN = "{condition}@{measure}@{seed}"
 reading_model = models[reading.model]
 # Tuned models are scored in float32, and so must the one be that they are compared with.
 AS_TUNED = "" if reading_model.dtype == "float32" else "@float32"
+READ = {name: ReadingCorpus(sources, name, own) for name, own in reading.corpora.items()}
+MAIN, main_corpus = f"{READING}/corpora/{reading.corpus}", READ[reading.corpus]
+COMPARES = any(
+    len(c.untuned_models or reading.untuned_models) > 1 for c in reading.corpora.values()
+)
 
 
-def corpus_format(_wildcards=None):
-    return "tables" if sources.has_table(reading.corpus, "words") else reading.format
+def of_each_corpus(name):
+    return lambda _: available([f"{READING}/corpora/{corpus}/{name}.parquet" for corpus in READ])
 
 
-def release_files(*names):
-    return [sources.file(reading.corpus, name) for name in names]
+def untuned_surprisals(_wildcards):
+    return available(
+        [
+            f"{READING}/surprisal/{name}/{model}.parquet"
+            for name, own in reading.corpora.items()
+            for model in own.untuned_models or reading.untuned_models
+        ]
+    )
 
 
-def corpus_files(_wildcards):
-    if corpus_format() == "tables":
-        return [sources.table(reading.corpus, name) for name in ("words", "times")]
-    if corpus_format() == "eyelink":
-        return release_files(reading.eyelink.file)
-    text = sources.table(reading.corpus, "text", ".xlsx")
-    return [*release_files("fpt.csv", "fpt.tbl", "total.csv", "total.tbl"), text]
+def corpus_origins(_wildcards):
+    return {name: corpus.origin() for name, corpus in READ.items()}
 
 
-rule read_corpus:
+# Apart from the times, so that no change of those reaches a model. It waits for their checks.
+rule read_words:
     input:
-        files=corpus_files,
+        files=lambda w: READ[w.corpus].times.files(),
+        text=lambda w: READ[w.corpus].text_files(),
     output:
-        words=f"{READING}/words.parquet",
-        times=f"{READING}/times.parquet",
+        words=f"{READING}/corpora/{{corpus}}/words.parquet",
     params:
-        kind=corpus_format,
-        eyelink=lambda w: reading.eyelink if corpus_format() == "eyelink" else None,
-        language=reading.language,
+        form=lambda w: READ[w.corpus].form.for_words(),
+        context=lambda w: READ[w.corpus].settings.part(Context),
     shell:
         LARGE
 
 
-if reading.format == "bccwj-eyetrack":
+rule read_corpus:
+    input:
+        files=lambda w: READ[w.corpus].times.files(),
+        text=lambda w: READ[w.corpus].text_files(),
+    output:
+        predictors=f"{READING}/corpora/{{corpus}}/predictors.parquet",
+        times=f"{READING}/corpora/{{corpus}}/times.parquet",
+    params:
+        form=lambda w: READ[w.corpus].form,
+        contents=lambda w: READ[w.corpus].settings.part(Contents),
+        fills_skips=lambda w: READ[w.corpus].fills_skips,
+    shell:
+        LARGE
+
+
+if eyetrack := next((c for c in READ.values() if c.settings.format == "bccwj-eyetrack"), None):
 
     rule write_text_sheet:
         input:
-            files=lambda w: release_files("fpt.csv", "fpt.tbl"),
+            files=lambda w: [sources.file(eyetrack.source, name) for name in EYETRACK_FILES[:2]],
         output:
             sheet=f"{READING}/tasks/text.xlsx",
         shell:
             CHEAP
 
-    targets.retire(rules.write_text_sheet.output, reading.corpus, "text", "words")
+    targets.retire(
+        rules.write_text_sheet.output,
+        lambda: eyetrack.format == "tables" or eyetrack.text.is_there(),
+    )
 
 
 rule compute_surprisal:
     input:
-        words=rules.read_corpus.output.words,
+        words=rules.read_words.output.words,
         model=models.of_job,
     output:
-        surprisal=f"{READING}/surprisal/{{model}}{{precision}}.parquet",
+        surprisal=f"{READING}/surprisal/{{corpus}}/{{model}}{{precision}}.parquet",
     wildcard_constraints:
         model="[^/@]+",
         precision="(@float32)?",
@@ -65,7 +91,8 @@ rule compute_surprisal:
         runtime=90,
         gpu=models.gpus,
     params:
-        separator=lambda w: reading.separator,
+        separator=lambda w: READ[w.corpus].settings.separator,
+        correction=lambda w: READ[w.corpus].settings.word_boundary_correction,
         dtype=lambda w: w.precision[1:] or None,
     shell:
         COSTLY
@@ -73,31 +100,42 @@ rule compute_surprisal:
 
 rule tabulate_untuned:
     input:
-        times=rules.read_corpus.output.times,
-        surprisals=lambda w: available(
-            expand(
-                rules.compute_surprisal.output.surprisal,
-                model=reading.untuned_models,
-                precision="",
-            )
-        ),
+        predictors=of_each_corpus("predictors"),
+        times=of_each_corpus("times"),
+        surprisals=untuned_surprisals,
     output:
+        **figures(READING, "untuned"),
+        **({"paired": f"{READING}/tables/untuned_differences.csv"} if COMPARES else {}),
         table=f"{READING}/tables/untuned.csv",
     params:
-        measures=reading.measures,
-        origin=lambda w: sources.origin(reading.corpus),
+        measures={name: own.measures for name, own in reading.corpora.items()},
+        origins=corpus_origins,
     shell:
         LARGE
 
 
+rule list_words:
+    input:
+        words=of_each_corpus("predictors"),
+        surprisals=untuned_surprisals,
+    output:
+        table=f"{READING}/lists/words.csv",
+    params:
+        licensed=[name for name, corpus in READ.items() if corpus.is_licensed],
+        origins=corpus_origins,
+    shell:
+        CHEAP
+
+
 rule split_articles:
     input:
-        words=rules.read_corpus.output.words,
+        words=f"{MAIN}/words.parquet",
     output:
         splits=f"{READING}/splits.parquet",
     params:
         folds=reading.folds,
         validation=reading.validation_articles,
+        trains=reading.conditions != ["untuned"],
         seed=settings.seed,
     shell:
         CHEAP
@@ -105,20 +143,29 @@ rule split_articles:
 
 rule gather_times:
     input:
-        words=rules.read_corpus.output.words,
-        times=rules.read_corpus.output.times,
+        words=f"{MAIN}/words.parquet",
+        times=f"{MAIN}/times.parquet",
     output:
-        timed=f"{READING}/timed/{{measure}}.parquet",
+        timed=f"{READING}/timed/{{measure}}{{purpose}}.parquet",
+    wildcard_constraints:
+        measure="[^/@]+",
+        purpose="(@direct)?",
     params:
         measure="{measure}",
+        is_direct=lambda w: bool(w.purpose),
         average_readers=reading.average_readers,
+        skips=lambda w: main_corpus.skips,
     shell:
-        CHEAP
+        LARGE
+
+
+def is_direct(wildcards):
+    return wildcards.condition.startswith("direct")
 
 
 rule tune_on_reading:
     input:
-        timed=rules.gather_times.output.timed,
+        timed=lambda w: f"{READING}/timed/{w.measure}{'@direct' * is_direct(w)}.parquet",
         splits=rules.split_articles.output.splits,
         model=lambda w: models.pinned(reading.model),
     output:
@@ -126,14 +173,15 @@ rule tune_on_reading:
         notes=f"{READING}/tuned/{READING_RUN}.json",
         folder=directory(f"{READING}/models/{READING_RUN}"),
     resources:
-        mem_mb=reading_model.memory_gb * 1024,
+        mem_mb=lambda w: reading_model.memory_gb * 1024 * (1 + is_direct(w)),
         runtime=180,
         gpu=reading_model.gpus,
     params:
         separator=lambda w: reading.separator,
+        correction=reading.word_boundary_correction,
+        condition="{condition}",
         language_weight=lambda w: runs.language_weight(w.condition, reading.language_weight),
-        random_times=lambda w: w.condition.endswith("random"),
-        training=reading.training,
+        training=lambda w: reading.direct if is_direct(w) else reading.training,
         seed="{seed}",
     shell:
         COSTLY
@@ -141,9 +189,9 @@ rule tune_on_reading:
 
 rule fit_conditions:
     input:
-        times=rules.read_corpus.output.times,
+        times=f"{MAIN}/times.parquet",
         splits=rules.split_articles.output.splits,
-        untuned=f"{READING}/surprisal/{reading.model}{AS_TUNED}.parquet",
+        untuned=f"{READING}/surprisal/{reading.corpus}/{reading.model}{AS_TUNED}.parquet",
         tuned=[f"{READING}/tuned/{run}.parquet" for run in runs.training_runs(reading)],
         notes=[f"{READING}/tuned/{run}.json" for run in runs.training_runs(reading)],
     output:
@@ -153,7 +201,7 @@ rule fit_conditions:
     resources:
         runtime=120,
     params:
-        measures=reading.measures,
+        measures=reading.tuned,
     shell:
         LARGE
 
@@ -167,10 +215,17 @@ rule tabulate_conditions:
         loglik=f"{READING}/tables/loglik.csv",
         crossvalidated=f"{READING}/tables/crossvalidated.csv",
     params:
-        origin=lambda w: sources.origin(reading.corpus),
+        origin=main_corpus.origin,
         seed=settings.seed,
     shell:
         CHEAP
 
 
 targets.evidence["reading"] = {"fits": [rules.fit_conditions.output.fits]}
+targets.check_data(
+    *["read_corpus", "read_words", "split_articles"],
+    before=dict.fromkeys(
+        ["read_words", "compute_surprisal"],
+        lambda w: expand(rules.read_corpus.output.times, corpus=w["corpus"]),
+    ),
+)

@@ -5,6 +5,27 @@ from rashisa.text.treebank import treebank_files
 STYLE, style = f"{RESULTS}/style", settings.style
 TRAINED = {f"{model}@{seed}": model for model in style.models for seed in style.seeds}
 RIVALS = [*TRAINED, "bigram", *style.texts, *style.hub_models]
+NEEDS_TEXT = "It is plain text, or a table with the column text, as docs/style.md describes."
+
+
+def trees(_wildcards):
+    needs = "Put Penn-style trees there, as docs/style.md describes."
+    return sources.files(style.treebank, treebank_files, needs=needs)
+
+
+def treebank_origin(wildcards):
+    return sources.origin(style.treebank, trees(wildcards))
+
+
+def own_text(name):
+    own = style.texts[name]
+    return sources.table(
+        own.source, own, name, lambda: sources.files(own.source, needs=NEEDS_TEXT), NEEDS_TEXT
+    )
+
+
+def text_origins(_wildcards):
+    return {name: own_text(name).origin() for name in style.texts}
 
 
 def one_of(names):
@@ -22,7 +43,7 @@ def is_ready(corpus):
 
 rule read_treebank:
     input:
-        files=lambda w: sources.files(style.treebank, treebank_files),
+        files=trees,
     output:
         sentences=f"{STYLE}/sentences/human.parquet",
         vocabulary=f"{STYLE}/vocabulary.json",
@@ -85,13 +106,44 @@ rule generate_bigrams:
 
 rule read_text:
     input:
-        file=lambda w: sources.file(style.texts[w.name].source, style.texts[w.name].file),
+        files=lambda w: own_text(w.name).files(),
     output:
         sentences=f"{STYLE}/sentences/{{name}}.parquet",
+        counts=f"{STYLE}/texts/{{name}}.parquet",
     wildcard_constraints:
         name=one_of(style.texts),
+    params:
+        parsing=lambda w: own_text(w.name).parsing,
+    shell:
+        LARGE
+
+
+rule check_corpora:
+    input:
+        human=rules.read_treebank.output.sentences,
+        texts=lambda w: available(
+            expand(rules.read_text.output.sentences, name=style.texts), needed=False
+        ),
+    output:
+        checked=f"{STYLE}/checked.txt",
+    params:
+        generated=style.sentences,
+        stylometry=style.stylometry,
     shell:
         CHEAP
+
+
+if style.texts:
+
+    rule tabulate_texts:
+        input:
+            counts=lambda w: available(expand(rules.read_text.output.counts, name=style.texts)),
+        output:
+            table=f"{STYLE}/tables/texts.csv",
+        params:
+            origins=text_origins,
+        shell:
+            CHEAP
 
 
 rule sample_hub_model:
@@ -152,7 +204,8 @@ rule tabulate_accuracy:
         telltales=f"{STYLE}/tables/telltales.csv",
     params:
         models=TRAINED,
-        origin=lambda w: sources.origin(style.treebank),
+        origin=treebank_origin,
+        origins=text_origins,
     shell:
         CHEAP
 
@@ -169,7 +222,8 @@ rule tabulate_networks:
     params:
         corpora=lambda w: [name for name in RIVALS if is_ready(name)],
         models=TRAINED,
-        origin=lambda w: sources.origin(style.treebank),
+        origin=treebank_origin,
+        origins=text_origins,
     shell:
         LARGE
 
@@ -186,9 +240,16 @@ rule plot_components:
         pooled=max(style.stylometry.sentences_per_sample),
         component=style.loading_component,
         seed=settings.seed,
-        origin=lambda w: sources.origin(style.treebank),
+        origin=lambda w: "; ".join(dict.fromkeys([treebank_origin(w), *text_origins(w).values()])),
     shell:
         LARGE
 
 
 targets.evidence["style"] = {"runs": [rules.tabulate_accuracy.output.all_runs]}
+targets.check_data(
+    *["read_treebank", "read_text", "check_corpora"],
+    before=dict.fromkeys(
+        ["train_network", "generate_sentences", "sample_hub_model", "classify_authors"],
+        lambda _: [rules.check_corpora.output.checked],
+    ),
+)

@@ -7,3 +7,12 @@ include: "survey/runs.smk"
 
 
 targets.evidence["survey"] = {"distances": [rules.measure_distances.output.cells]}
+targets.check_data(
+    *(
+        ["read_survey", "choose_cells"]
+        if survey.real
+        else ["draw_respondents"] * bool(survey.income)
+    ),
+    *["prepare_new_questions"] * bool(survey.real),
+    before={"tune_on_survey": survey_checks},
+)

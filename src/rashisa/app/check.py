@@ -11,6 +11,7 @@ from rashisa.app.graph import Graph, Node
 from rashisa.app.hours import gpu_hours
 from rashisa.app.parts import Parts
 from rashisa.app.plan import input_rows
+from rashisa.app.preview import preview
 from rashisa.app.undecided import undecided
 from rashisa.jobs.job import NOT_BUILT, OLDER_RECORD, RECORD_FORMAT, UNKEYED, read_record
 
@@ -51,6 +52,7 @@ def check(parts: Parts) -> bool:
     stale = driver.jobs_to_run()
     waits = [m for node in graph.nodes.values() for m in node.waits_for + node.goes_without]
     sections = {
+        "Your data, as it was understood": preview(driver),
         "Jobs that would run": _jobs(driver, stale),
         "GPU hours, as estimated for an H200": gpu_hours(driver, stale),
         # It includes what tables that still wait will need.

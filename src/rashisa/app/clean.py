@@ -16,7 +16,8 @@ UNKNOWN = "rashisa 0.1.0 did not note who uses them. Remove them by hand once no
 
 def _fate(folder: Path, unfinished: bool) -> str | None:
     """Each project gives up its own claims on a folder, and the last one to do so removes it."""
-    notes = {note: (folder / note.read_text()).resolve() for note in folder.glob(f"{USERS}/*")}
+    whole = folder.glob(f"{USERS}/[!.]*")  # A hidden note was cut off, as by a full disk.
+    notes = {note: (folder / note.read_text()).resolve() for note in whole}
     if not notes:
         return UNKNOWN
     if not (unfinished or (folder / FINISHED).exists()):

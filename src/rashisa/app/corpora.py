@@ -1,16 +1,13 @@
 """The negation study's data sets, as its rules see them."""
 
-from pathlib import Path
-
 from rashisa.app.graph import Wildcards
-from rashisa.app.sources import Sources
+from rashisa.app.sources import Brought, Sources
 from rashisa.jobs.errors import InputError
+from rashisa.negation.records import bccwj_files
 from rashisa.negation.settings import Task
 from rashisa.text.treebank import treebank_files
 
-
-def _text_files(files: list[Path]) -> list[Path]:
-    return [file for file in files if file.suffix.lower() in {".txt", ".tsv"}]
+FINDERS = {"treebank": treebank_files, "bccwj": bccwj_files}
 
 
 class Corpora:
@@ -28,18 +25,24 @@ class Corpora:
         benchmark = self.benchmarks[dataset]
         return benchmark.licensed or self.sources.is_licensed(benchmark.source)
 
+    def table(self, dataset: str) -> Brought:
+        benchmark = self.benchmarks[dataset]
+        source, texts = benchmark.source, benchmark.texts
+        needs = f"It needs the fields {', '.join(texts.fields)}, as docs/negation.md describes."
+
+        def every_file() -> list[str]:
+            return self.sources.files(source, FINDERS.get(texts.layout, list), needs=needs)
+
+        return self.sources.table(source, benchmark, dataset, every_file, needs)
+
     def origin(self, dataset: str) -> str:
-        return self.sources.origin(self.benchmarks[dataset].source)
+        return self.table(dataset).origin()
 
     def task(self, wildcards: Wildcards) -> Task | None:
         return self.benchmarks[wildcards.dataset].task
 
     def files(self, dataset: str) -> list[str]:
-        benchmark = self.benchmarks[dataset]
-        if benchmark.files:
-            return [self.sources.file(benchmark.source, file) for file in benchmark.files]
-        finders = {"treebank": treebank_files, "bccwj": _text_files}
-        return self.sources.files(benchmark.source, finders.get(benchmark.texts.layout, list))
+        return self.table(dataset).files()
 
     def shard_count(self, dataset: str) -> int:
         """A shard is some whole files. A task's items point into one list of them."""
@@ -53,10 +56,15 @@ class Corpora:
 
     def judged_files(self, wildcards: Wildcards) -> list[int]:
         """The places, among a data set's files, of those whose cues are judged."""
-        names, task = self.benchmarks[wildcards.dataset].files or [], self.task(wildcards)
-        if task and task.files:
-            return [names.index(name) for name in task.files]
-        return list(range(len(self.files(wildcards.dataset))))
+        name, task = wildcards.dataset, self.task(wildcards)
+        files = self.files(name)
+        if not (task and task.files):
+            return list(range(len(files)))
+        judged = self.sources.matching(self.benchmarks[name].source, task.files)
+        if unknown := set(judged) - set(files):
+            cause = f"{min(unknown)} is not among its files"
+            raise InputError(f"negation.benchmarks.{name}.task.files: {cause}")
+        return [files.index(file) for file in judged]
 
     def shards(self, kind: str, dataset: str) -> list[str]:
         """`kind` is `sentences`, or a detector's name for its cues."""
@@ -64,8 +72,11 @@ class Corpora:
             f"{self.folder}/{kind}/{dataset}/{n}.parquet" for n in range(self.shard_count(dataset))
         ]
 
+    def read_by(self, detector: str, names: list[str]) -> list[str]:
+        """Those whose cues do not wait. If all do, whatever asks for them waits too."""
+        ready = [n for n in names if not any(map(self.graph.waits_for, self.shards(detector, n)))]
+        return ready or names
+
     def comparable(self, _wildcards: Wildcards = None) -> list[str]:
         """The data sets that both detectors read, and whose sentences may be listed."""
-        names = [name for name in self.settings.datasets if not self.is_licensed(name)]
-        ready = [n for n in names if not any(map(self.graph.waits_for, self.shards("bert", n)))]
-        return ready or names
+        return self.read_by("bert", [n for n in self.settings.datasets if not self.is_licensed(n)])

@@ -143,7 +143,9 @@ class Driver:
             self.workflow.force(node.outputs)
             if change != NOT_BUILT and self.announces:  # Snakemake can only say "Forced execution".
                 logger.info(f"{min(node.outputs)} is out of date ({change})")
-        return node.job.input_paths
+        gate = self.graph.gates.get(rule.name) if change else None
+        checks = self.graph.available(gate(wildcards), needed=False) if gate else []
+        return node.job.input_paths + checks
 
     def _is_reused(self, node: Node) -> bool:
         """A run asks again just before it submits a job, when the inputs are final."""

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -20,6 +20,8 @@ from rashisa.jobs.job import CHANGED_CODE, NOT_BUILT, Job, paths_in
 CHEAP, LARGE, COSTLY = (f"{COMMAND} # {kind}" for kind in ["cheap", "large", "costly"])
 Wildcards = Any
 """What Snakemake gives to a rule's functions."""
+Gate = Callable[[Labels], list[str]]
+"""From a job's wildcards to the outputs of the checks that must pass before it starts."""
 
 
 def study_of(rule: Rule) -> str:
@@ -71,6 +73,9 @@ class Graph:
     """Inputs that cannot be had now, each with the message that says how to get it."""
     given: set[str] = field(default_factory=set)
     """Files that a rule could make, but that are right as they stand."""
+    readers: set[str] = field(default_factory=set)
+    """The rules that read or check the user's data, and need no model."""
+    gates: dict[str, Gate] = field(default_factory=dict)
     nodes: dict[tuple[str, ...], Node] = field(default_factory=dict)
     _changes: dict[Node, str | None] = field(default_factory=dict)
     _only_code: dict[Node, bool] = field(default_factory=dict)

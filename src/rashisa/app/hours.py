@@ -58,9 +58,11 @@ def _ask_survey(job: dict[str, Any], _rows: Rows, settings: Settings) -> float:
     return float(prompts * job["repeats"] * training.checkpoints / SHORT_REPLIES)
 
 
-def _tune_on_reading(_job: dict[str, Any], rows: Rows, settings: Settings) -> float:
-    reading = settings.reading
-    return rows(PAPERS_SEGMENTS) * reading.folds * reading.training.epochs / READING_WORDS
+def _tune_on_reading(job: dict[str, Any], rows: Rows, settings: Settings) -> float:
+    training = job["training"]
+    tries = len(training.get("learning_rates", [0])) * len(training.get("kl_weights", [0]))
+    passes = settings.reading.folds * training["epochs"] * tries
+    return float(rows(PAPERS_SEGMENTS) * passes / READING_WORDS)
 
 
 def _score_pairs(_job: dict[str, Any], rows: Rows, settings: Settings) -> float:

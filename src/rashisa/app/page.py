@@ -5,7 +5,7 @@ import re
 from base64 import b64encode
 from collections import Counter
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any
 
 import polars as pl
 from jinja2 import Environment, StrictUndefined
@@ -13,13 +13,13 @@ from markdown_it import MarkdownIt
 from markupsafe import Markup
 
 from rashisa.app.status import StudyStatus, TableStatus, companions
-from rashisa.files.settings import Origin
+from rashisa.files.settings import ORIGINS, OTHER_VERSION, UNSTATED
 from rashisa.report.claims import judge_study
 from rashisa.report.layout import as_it_is, lay_out
 from rashisa.report.papers import Criteria, Paper
 from rashisa.report.tables import read_result, write_csv
 
-CLAIM_COLUMNS = ["study", "claim", "estimate", "low", "high", "verdict"]
+CLAIM_COLUMNS = ["study", "claim", "estimate", "low", "high", "verdict", "ours", "note"]
 CLAIM_COLUMNS += ["part", "confidence", "note", "basis"]
 AS_PUBLISHED = "The paper's data and models."
 
@@ -72,10 +72,12 @@ def _study(status: StudyStatus, manual: str, criteria: Criteria) -> dict[str, An
         claims = json.loads(Path(status.verdicts).read_bytes())
     origins = " ".join(o for result in results if "grid" in result for o in result["grid"].origins)
     lacking = any(each.goes_without for each in status.results)
-    kinds = [kind for kind in get_args(Origin) if kind in origins]
+    kinds = [kind for kind in ORIGINS if kind in origins]
     differences = status.differences + ["some inputs are missing"] * lacking
-    if made_up := [kind for kind in kinds if kind != "people"]:
+    if made_up := [kind for kind in kinds if kind not in {"people", OTHER_VERSION, UNSTATED}]:
         differences.append(f"some data is {' or '.join(made_up)}")
+    differences += ["a public source is in another version"] * (OTHER_VERSION in kinds)
+    differences += ["the origin of some data is not stated"] * (UNSTATED in kinds)
     basis = f"Not as in the paper: {'; '.join(differences)}." if differences else AS_PUBLISHED
     return _what_ran(status.results) | {
         "name": status.name,

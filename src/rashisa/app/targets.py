@@ -1,6 +1,6 @@
 """What `all` and each study's target build, and what they say about the rest."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from functools import cache, cached_property
 from pathlib import Path
 
@@ -8,12 +8,12 @@ from snakemake.logging import logger
 
 from rashisa import ROOT
 from rashisa.app.differences import differences
-from rashisa.app.graph import Node, Wildcards, in_order
+from rashisa.app.graph import Gate, Node, Wildcards, in_order
 from rashisa.app.settings import STUDIES
 from rashisa.app.sources import Sources
 from rashisa.app.status import StudyStatus, TableStatus, companions, set_aside
 from rashisa.files.documents import read_yaml
-from rashisa.jobs.job import is_sheet, read_record
+from rashisa.jobs.job import is_sheet, read_record, record_files
 from rashisa.jobs.outputs import DELIVERED
 from rashisa.report.papers import Criteria, Paper
 from rashisa.report.provenance import Lineage
@@ -45,11 +45,19 @@ class Targets:
         """Add outputs of a rule with wildcards. Those of other rules are found by their folder."""
         self._asked_for |= dict.fromkeys(map(str, paths))
 
-    def retire(self, sheets: Iterable[str], source: str, *tables: str) -> None:
-        """People's work is paid for, so no sheet is drawn again once one of `tables` is filled."""
+    def check_data(self, *rules: str, before: Mapping[str, Gate] | None = None) -> None:
+        """Name the rules that read or check the user's data, so that `rashisa check` runs them.
+
+        `before` gives other rules files to wait for, which stay out of their keys.
+        """
+        self.graph.readers.update(rules)
+        self.graph.gates |= before or {}
+
+    def retire(self, sheets: Iterable[str], is_filled: Callable[[], bool]) -> None:
+        """People's work is paid for, so no sheet is drawn again once it is filled."""
 
         def if_filled() -> None:
-            if any(self.sources.has_table(source, table) for table in tables):
+            if is_filled():
                 self.graph.given.update(map(str, sheets))
 
         self.driver.before_planning.append(if_filled)
@@ -87,9 +95,8 @@ class Targets:
     def _set_aside_unasked(self, study: str, asked: list[str]) -> None:
         """Only what our jobs wrote. The user's own rules may write into the same folders."""
         folder = Path(self.graph.results, study)
-        # A hidden file is a record that was cut off, as by a full disk.
-        records = (file for file in folder.glob("provenance/**/[!.]*.json") if file.is_file())
-        written = {path for record in records for path in read_record(record).get("wrote", [])}
+        records = map(read_record, record_files(folder))
+        written = {path for record in records for path in record.get("wrote", [])}
         written |= {f"{folder}/tables/{name}.csv" for name in self.paper(study).tables}
         for result in map(Path, written - set(asked)):
             # The records of a run's folder that was copied still name the original's files.
@@ -125,11 +132,13 @@ class Targets:
         nodes = list(self.node(result).ancestry())
         jobs = [node.job for node in nodes]
         pins = {n.wildcards["model"]: min(n.outputs) for n in nodes if n.job.rule == "fetch_model"}
-        used = {self.sources.used.get(path) for job in jobs for path in job.input_paths}
+        used: dict[str, list[str]] = {}
+        for path in (path for job in jobs for path in job.input_paths if path in self.sources.used):
+            used.setdefault(self.sources.used[path], []).append(path)
         return Lineage(
             records=sorted(job.record for job in jobs),
             pins=dict(sorted(pins.items())),
-            sources={name: self.sources.terms(name) for name in sorted(filter(None, used))},
+            sources={name: self.sources.terms(name, used[name]) for name in sorted(used)},
         )
 
     def studies(self, _wildcards: Wildcards = None) -> list[StudyStatus]:

@@ -30,7 +30,7 @@ def read_lines(path: Path, longest: int = LINE_BYTES) -> Iterator[tuple[int, str
         yield from lines_of(file, path, longest)
 
 
-def _parsed(text: str, where: str) -> Any:
+def parse_json(text: str, where: str) -> Any:
     try:
         value = json.loads(text)
         if "\\ud" in text.lower():
@@ -44,7 +44,7 @@ def _parsed(text: str, where: str) -> Any:
 
 def read_json(path: Path) -> Any:
     refuse_above(TABLE_BYTES, path.stat().st_size, f"{path}: its size")
-    return _parsed("".join(line for _, line in read_lines(path, TABLE_BYTES)), str(path))
+    return parse_json("".join(line for _, line in read_lines(path, TABLE_BYTES)), str(path))
 
 
 def read_json_lines(path: Path) -> Iterator[tuple[int, dict[str, Any]]]:
@@ -56,7 +56,7 @@ def json_lines(file: IO[bytes], path: object) -> Iterator[tuple[int, dict[str, A
     """The numbered objects of an open file. `path` names it in messages."""
     for number, line in lines_of(file, path):
         if line.strip():
-            row = _parsed(line, f"{path}, line {number}")
+            row = parse_json(line, f"{path}, line {number}")
             if not isinstance(row, dict):
                 raise InputError(f"{path}, line {number}: not a JSON object")
             yield number, row

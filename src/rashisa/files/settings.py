@@ -1,22 +1,30 @@
-"""The entries of resources/sources.yaml."""
+"""The entries of resources/sources.yaml, and the keys with which users bring their own files."""
 
-from typing import Annotated, Literal, Self
+import codecs
+from datetime import date
+from typing import Annotated, Any, Literal, Self, TypeVar, get_args
 
-from pydantic import Field, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
-from rashisa.jobs.settings import Section
+from rashisa.jobs.settings import Name, Section, Selection
 
-Origin = Literal["people", "model-written", "model-labelled", "simulated"]
+T = TypeVar("T", bound=Section)
+_Origin = Literal["people", "model-written", "model-labelled", "simulated"]
+_SHORT_ORIGINS = {"model": "model-written", "simulation": "simulated"}
+Origin = Annotated[_Origin, BeforeValidator(lambda name: _SHORT_ORIGINS.get(str(name), name))]
+UNSTATED, OTHER_VERSION = "the user's own", "another version"
+ORIGINS = (*get_args(_Origin), UNSTATED, OTHER_VERSION)
+"""All that a row's `origin` can say of its data."""
 Sha256 = Annotated[str, Field(pattern=r"^[0-9a-f]{64}$")]
 
 
 class Source(Section):
     """A data set. Its files are looked for under `data_dir/NAME/`, then `url` or `folder`."""
 
-    credit: str
-    licence: str
+    credit: str = ""
+    licence: str = ""
     version: str | None = None
-    origin: Origin = "people"
+    origin: Origin | None = None
     licensed: bool = False
     """Its text may go neither to an endpoint nor into a list of sentences."""
     url: str | None = None
@@ -33,9 +41,81 @@ class Source(Section):
         return [given] if isinstance(given, str) else given
 
     @model_validator(mode="after")
-    def _has_a_way_to_get_it(self) -> Self:
-        if not (self.url or self.folder or self.how_to_get):
-            raise ValueError("give a url, a folder or how_to_get")
+    def _has_files_to_download(self) -> Self:
         if self.url and not self.files:
             raise ValueError("a source with a url must list its files")
         return self
+
+
+def _known_encoding(name: str) -> str:
+    try:
+        return codecs.lookup(name).name
+    except LookupError:
+        raise ValueError(f"Python knows no encoding '{name}'") from None
+
+
+# YAML reads `true` and `2027-01-02` as other things than text.
+_Value = Annotated[str, BeforeValidator(lambda v: str(v) if isinstance(v, bool | date) else v)]
+Codes = dict[_Value, _Value | None]
+Patterns = Annotated[Selection[str], BeforeValidator(lambda v: [v] if isinstance(v, str) else v)]
+
+
+class _Cells(Section):
+    columns: dict[str, str | None] = Field(default_factory=dict)
+    """Our names to the file's. None says that the file has no such column."""
+    codes: dict[_Value, Codes | _Value | None] = Field(default_factory=dict)
+    """The file's values to ours, where None is a missing value. Or such a mapping by column."""
+    encoding: Annotated[str, AfterValidator(_known_encoding)] | None = None
+    decimal: Literal[".", ","] | None = None
+    quoted: bool | None = None
+    """These three are needed only where a file can be read in two ways."""
+
+
+class Parsing(_Cells):
+    """How one table is read. It is all of `OwnFiles` that a job's key needs."""
+
+    sheet: str | None = None
+
+
+AS_DOCUMENTED = Parsing()
+
+
+class OwnFiles(_Cells):
+    """Where a section reads several tables, `files` and `sheet` may be given by table."""
+
+    files: Patterns | dict[str, Patterns] | None = None
+    file: str | None = None
+    """Short for `files` with one name."""
+    sheet: str | dict[str, str] | None = None
+    origin: Origin | None = None
+
+    def part(self, shape: type[T]) -> T:
+        """Only the settings of one base class, so that a job's key holds no others."""
+        return shape(**self.model_dump(include=set(shape.model_fields)))
+
+    def patterns(self, table: str, is_main: bool = True) -> list[str]:
+        if isinstance(self.files, dict):
+            return self.files.get(table, [])
+        return (self.files or ([self.file] if self.file else [])) if is_main else []
+
+    def parsing(self, table: str) -> Parsing:
+        sheet = self.sheet.get(table) if isinstance(self.sheet, dict) else self.sheet
+        return Parsing(**self.part(_Cells).model_dump(), sheet=sheet)
+
+    def require_tables(self, names: list[str], has_main: bool = True) -> None:
+        """For the validator of a section that reads these tables."""
+        by_table = (given for given in (self.files, self.sheet) if isinstance(given, dict))
+        is_unnamed = not has_main and self.patterns("")
+        if is_unnamed or any(name not in names for given in by_table for name in given):
+            raise ValueError(f"give files and sheet by table, among: {', '.join(names)}")
+
+
+class OwnSource(OwnFiles):
+    """A setting that names a source. Its name alone will do."""
+
+    source: Name
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_a_name(cls, value: Any) -> Any:
+        return {"source": value} if isinstance(value, str) else value

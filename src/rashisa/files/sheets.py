@@ -4,12 +4,14 @@ import shutil
 from collections.abc import Mapping, Sequence
 from datetime import datetime
 from pathlib import Path
-from typing import Any
 
 import polars as pl
 from xlsxwriter import Workbook
 
-from rashisa.files.tables import Columns, plain, read_table, refuse
+from rashisa.files.cells import ID, refuse
+from rashisa.files.normal_form import plain
+from rashisa.files.settings import Parsing
+from rashisa.files.tables import Columns, Files, read_table
 from rashisa.jobs import digests
 
 TASK = "task"
@@ -65,25 +67,18 @@ def keep_issued(key: Path, folder: Path) -> None:
     shutil.copyfile(key, folder / f"{digests.of_bytes(key)[:16]}.jsonl")
 
 
-def read_sheet(path: Path, task: str, columns: Columns, key: str, **options: Any) -> pl.DataFrame:
-    """`read_table`, for sheets that look alike and say in `task` which one they are."""
-    optional, blank = ([TASK, *options.pop(name, [])] for name in ("optional", "may_be_blank"))
-    rows = read_table(path, {**columns, TASK: pl.String}, [key], blank, optional, **options)
-    if TASK in rows.columns:
-        others = rows.filter(pl.Series([plain(t or task) != plain(task) for t in rows[TASK]]))
-        refuse(
-            path, others, f"this is the sheet of the task '{others[TASK].first()!s}', not '{task}'"
-        )
-    return rows.drop(TASK, strict=False)
-
-
-def with_choices(
-    path: Path, rows: pl.DataFrame, column: str, choices: Sequence[str]
+def read_sheet(
+    files: Files,
+    task: str,
+    columns: Columns,
+    key: str,
+    parsing: Parsing,
+    others: Sequence[str] = (),
 ) -> pl.DataFrame:
-    """Spell the column's values as `choices` does, whatever their case or width. Blanks stay."""
-    spelled = {plain(choice): choice for choice in choices}
-    given = {value: spelled.get(plain(value)) for value in rows[column].drop_nulls().unique()}
-    chosen = rows[column].replace_strict(given, default=None, return_dtype=pl.String)
-    wrong = rows.filter(rows[column].is_not_null() & chosen.is_null())
-    refuse(path, wrong, f"{column} must be one of {', '.join(choices)}, or empty")
-    return rows.with_columns(chosen)
+    """`read_table`, for sheets that look alike and say in `task` which one they are."""
+    marked = {**columns, TASK: ID.or_missing().optional()}
+    rows = read_table(files, marked, parsing, [key], others)
+    if TASK in rows.columns:
+        wrong = rows.filter(pl.Series([plain(t or task) != plain(task) for t in rows[TASK]]))
+        refuse(wrong, f"this is the sheet of the task '{wrong[TASK].first()!s}', not '{task}'")
+    return rows.drop(TASK, strict=False)

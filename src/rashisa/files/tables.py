@@ -1,121 +1,141 @@
-"""The one reader of the tables that users bring."""
+"""The one reader of the tables that users bring, in whatever form they come."""
 
-import unicodedata
-from collections.abc import Iterator, Mapping, Sequence
-from itertools import islice
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import Any
 
 import polars as pl
 
-from rashisa.files.batches import in_frames
-from rashisa.files.rows import UNREADABLE, Rows, readings
+from rashisa.files.cells import ID, Column, Kind, refuse, values_of, with_one_spelling
+from rashisa.files.grids import grid_cells
+from rashisa.files.headers import ROW, WHERE, Cells, Request, places
+from rashisa.files.nested import is_nested, nested_cells
+from rashisa.files.rows import UNREADABLE
+from rashisa.files.settings import AS_DOCUMENTED, Parsing
+from rashisa.jobs import digests
 from rashisa.jobs.errors import InputError
+from rashisa.jobs.progress import understood
+from rashisa.jobs.settings import nearest
 
 TABLES = (".csv", ".csv.gz", ".tsv", ".tsv.gz", ".xlsx")
-ROW = "row"
-"""The added column that holds each row's number in its file, for messages."""
-HEADER_WITHIN_ROWS = 20
-ROWS_IN_A_MESSAGE = 10
-NO_NUMBER = [".", "NA"]  # as Data Viewer and R write it
-BOOLEANS = {"0": False, "1": True, "false": False, "true": True}
+"""The suffixes under which a table is looked for by its name."""
+PLACE = [WHERE, ROW]
+FILE_NAME = "@file"
+"""In `columns`, for a value that only the name of each file holds, such as its reader."""
+UNREAD_NAMED = 12
 
-Columns = Mapping[str, type[pl.DataType]]
-
-
-def plain(name: str | None) -> str:
-    """A header or a label, without what differs by how it was typed."""
-    return unicodedata.normalize("NFKC", name or "").strip().casefold()
+Columns = Mapping[str, Column]
+Files = Path | Sequence[Path]
 
 
-def _body(path: Path, rows: Rows, first: int, width: int, places: list[int]) -> Iterator[list[Any]]:
-    """Each row that is not empty: its number, and its cells at these places."""
-    for number, row in enumerate(rows, first):
-        if any(row[width:]):
-            raise InputError(f"{path}, row {number}: more cells than the header has")
-        if any(cell and cell.strip() for cell in row):
-            yield [number, *(row[at] if at < len(row) else "" for at in places)]
+def as_list(files: Files) -> list[Path]:
+    return [files] if isinstance(files, Path) else list(files)
 
 
-def _cells(
-    path: Path, wanted: list[str], optional: Sequence[str], encoding: str | None
-) -> pl.DataFrame:
-    """The wanted columns as text, from the rows below the header."""
-    required = [name for name in wanted if name not in optional]
-    nearest: list[tuple[list[str], list[str]]] = []
-    for rows in readings(path, encoding):
-        for header_row, cells in enumerate(islice(rows, HEADER_WITHIN_ROWS), 1):
-            header = [plain(cell) for cell in cells]
-            absent = [name for name in required if plain(name) not in header]
-            if absent:
-                nearest.append((absent, [cell[:30] for cell in cells if cell]))
-                continue
-            names = [name for name in wanted if plain(name) in header]
-            if twice := [name for name in names if header.count(plain(name)) > 1]:
-                raise InputError(f"{path}, row {header_row}: two columns are named {twice[0]}")
-            places = [header.index(plain(name)) for name in names]
-            body = _body(path, rows, header_row + 1, len(header), places)
-            schema = {ROW: pl.Int64, **dict.fromkeys(names, pl.String)}
-            return pl.concat(in_frames(body, schema), rechunk=True)
-    missing, found = min(nearest, key=lambda n: (len(n[0]), -len(n[1])), default=(required, []))
-    raise InputError(f"{path} has no column {', '.join(missing)}. It has: {', '.join(found[:20])}")
+def named(files: Files) -> str:
+    """For a message about the table as a whole."""
+    first, *others = as_list(files)
+    return f"{first} and {len(others)} more files" if others else str(first)
 
 
-def _parsed(name: str, kind: type[pl.DataType]) -> pl.Expr:
-    """Null where a cell is empty or is not of that kind. `NA` and `001` stay text."""
-    text = pl.col(name).str.strip_chars()
-    if kind == pl.String:
-        return text.replace("", None)
-    text = text.str.normalize("NFKC")
-    if kind == pl.Boolean:
-        return text.str.to_lowercase().replace_strict(BOOLEANS, default=None)
-    number = text.cast(pl.Float64, strict=False)
-    valid = number.is_finite() & (number == number.round() if kind.is_integer() else True)
-    return pl.when(valid).then(number).cast(kind, strict=False).alias(name)
+def refuse_copies(paths: Sequence[Path]) -> None:
+    contents: dict[str, Path] = {}
+    for path in paths if len(paths) > 1 else []:
+        if (twin := contents.setdefault(digests.of_bytes(path), path)) != path:
+            raise InputError(f"{path} is a copy of {twin}. Remove one, or leave it out of files.")
 
 
-def refuse(path: Path, rows: pl.DataFrame, cause: str) -> None:
-    """Raise an error that lists these rows of the file, if there are any."""
-    if not rows.is_empty():
-        numbers = rows[ROW].sort()
-        listed = ", ".join(map(str, numbers.head(ROWS_IN_A_MESSAGE)))
-        more = f" and {len(rows) - ROWS_IN_A_MESSAGE} more" if len(rows) > ROWS_IN_A_MESSAGE else ""
-        raise InputError(f"{path}, row {listed}{more}: {cause}")
+def _request(
+    columns: Columns, parsing: Parsing, others: Iterable[str], sought: re.Pattern[str] | None
+) -> Request:
+    others = set(others)
+    known = {*columns, *others}
+    by_column = {name for name, codes in parsing.codes.items() if isinstance(codes, dict)}
+    for name in sorted({*parsing.columns, *by_column - {*parsing.columns.values()}} - known):
+        raise InputError(f"columns or codes: no column of ours is '{name}'. {nearest(name, known)}")
+    names = {ours: parsing.columns.get(ours, ours) for ours in columns}
+    # A column that the user has named is meant to be there.
+    required = [
+        name
+        for name, column in columns.items()
+        if not column.is_optional or (parsing.columns.get(name) and name not in others)
+    ]
+    if unset := [name for name in required if not names[name]]:
+        raise InputError(f"columns.{unset[0]} cannot be null, since that column is needed.")
+    in_file = {ours: theirs for ours, theirs in names.items() if theirs and theirs != FILE_NAME}
+    nested = [name for name, column in columns.items() if column.kind is Kind.NESTED]
+    return Request(in_file, [name for name in required if name in in_file], nested, sought)
+
+
+def _cells(path: Path, request: Request, parsing: Parsing) -> Iterator[Cells]:
+    try:
+        if is_nested(path):
+            yield from nested_cells(path, request)
+        else:
+            yield grid_cells(path, request, parsing)
+    except UNREADABLE as error:
+        raise InputError(f"{path} cannot be read as a table: {error}") from None
+
+
+def _say_columns(cells: Cells, request: Request) -> None:
+    found = {ours: theirs for ours, theirs in request.names.items() if ours in cells.rows.columns}
+    read = (ours if ours == theirs else f"{ours} from {theirs}" for ours, theirs in found.items())
+    understood.info("  Columns read: %s", ", ".join(read))
+    stems = {stem for theirs in found.values() for stem in (theirs, theirs.partition(".")[0])}
+    taken = {at for stem in stems for at in places(stem, cells.header)}
+    if unread := [name for at, name in enumerate(cells.header) if name and at not in taken]:
+        more = f" and {len(unread) - UNREAD_NAMED} more" if len(unread) > UNREAD_NAMED else ""
+        understood.info("  Not read: %s%s", ", ".join(unread[:UNREAD_NAMED]), more)
+
+
+def read_batches(
+    files: Files,
+    columns: Columns,
+    parsing: Parsing = AS_DOCUMENTED,
+    others: Iterable[str] = (),
+    sought: re.Pattern[str] | None = None,
+) -> Iterator[pl.DataFrame]:
+    """`read_table` piece by piece, for a table that may be larger than memory should be."""
+    request, paths = _request(columns, parsing, others, sought), as_list(files)
+    from_name = [ours for ours in columns if parsing.columns.get(ours) == FILE_NAME]
+    refuse_copies(paths)
+    for path in paths:
+        count, last = 0, None
+        for last in _cells(path, request, parsing):
+            found = {n: columns.get(n, ID.or_missing()) for n in last.rows.drop(PLACE).columns}
+            stem = pl.lit(Path(path.name.removesuffix(".gz")).stem)
+            yield values_of(last, found, parsing).with_columns(stem.alias(n) for n in from_name)
+            count += len(last.rows)
+        if not count or not last:
+            raise InputError(f"{path} has no rows below its header")
+        left_out = f". Left out: {'; '.join(last.left_out[:5])}" if last.left_out else ""
+        understood.info("%s: %d rows%s", last.rows[WHERE][0].rpartition(",")[0], count, left_out)
+        if path == paths[-1]:
+            _say_columns(last, request)
 
 
 def read_table(
-    path: Path,
+    files: Files,
     columns: Columns,
+    parsing: Parsing = AS_DOCUMENTED,
     unique: Sequence[str] = (),
-    may_be_blank: Sequence[str] = (),
-    optional: Sequence[str] = (),
-    encoding: str | None = None,
-    codes: Sequence[str] = (),
+    others: Iterable[str] = (),
+    sought: re.Pattern[str] | None = None,
 ) -> pl.DataFrame:
-    """Read the named columns of a CSV, TSV or .xlsx file. A blank, where allowed, is null.
+    """The rows of all the files under our names, with their `PLACE`. A missing value is null.
 
-    An `optional` column may be absent, and then is absent from the result. `codes` are the
-    columns of ids, which are the same id in full-width characters.
+    `others` are the names that `parsing` may hold for another table of the same section.
+    Columns whose header matches `sought` come too, as ids whose names begin with `SOUGHT`.
     """
-    try:
-        cells = _cells(path, list(columns), optional, encoding)
-    except UNREADABLE as error:
-        raise InputError(f"{path} cannot be read as a table: {error}") from None
-    if cells.is_empty():
-        raise InputError(f"{path} has no rows below its header")
-    columns = {name: kind for name, kind in columns.items() if name in cells.columns}
-    table = cells.with_columns(_parsed(name, kind) for name, kind in columns.items())
-    table = table.with_columns(pl.col(name).str.normalize("NFKC") for name in codes)
-    for name, kind in columns.items():
-        blanks = [""] if kind == pl.String else ["", *NO_NUMBER]
-        excused = pl.col(name).fill_null("").str.strip_chars().is_in(blanks) & (
-            name in may_be_blank
-        )
-        if not (bad := cells.filter(table[name].is_null(), ~excused)).is_empty():
-            wanted = {pl.String: "text", pl.Boolean: "0 or 1", pl.Int64: "a whole number"}
-            found = bad[name][0] or ""
-            refuse(path, bad, f"{name} must be {wanted.get(kind, 'a number')}, not '{found}'")
-    if unique:
-        repeated = table.filter(table.select(unique).is_duplicated())
-        refuse(path, repeated, f"the same {' and '.join(unique)} stands in several rows")
+    batches = list(read_batches(files, columns, parsing, others, sought))
+    table = pl.concat(batches, how="diagonal", rechunk=True)
+    found = [name for name in table.columns if name in columns]
+    for name in found:
+        if columns[name].missing == "never":
+            refuse(table.filter(pl.col(name).is_null()), f"{name} is absent, unlike in other rows")
+    groups = (name for name in found if columns[name].kind is Kind.GROUP)
+    table = table.with_columns(with_one_spelling(table[name]) for name in groups)
+    if key := [name for name in unique if name in found]:
+        repeated = table.filter(table.select(key).is_duplicated())
+        refuse(repeated, f"the same {' and '.join(key)} stands in several rows")
     return table

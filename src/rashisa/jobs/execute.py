@@ -34,7 +34,7 @@ LIBRARIES = {"sklearn": "scikit-learn", "unidic_lite": "unidic-lite"} | {
     name: name
     for name in [
         *["rashisa", "torch", "transformers", "tokenizers", "peft", "bitsandbytes"],
-        *["polars", "numpy", "scipy", "statsmodels", "mixedlm", "fugashi"],
+        *["polars", "numpy", "scipy", "statsmodels", "fugashi", "wordfreq"],
     ]
 }
 
@@ -58,10 +58,18 @@ def _changed_model(job: Job) -> str | None:
     return None
 
 
+def call_script(job: Job, scripts: Path, files: dict[str, Any], work: Path | None = None) -> None:
+    """Call the script's `main` with the rule's params, and these inputs and outputs."""
+    main = runpy.run_path(str(scripts / job.script))["main"]
+    offered, asked = {"work": work, "labels": job.labels}, inspect.signature(main).parameters
+    given = files | job.settings
+    validate_call(main)(**{name: v for name, v in offered.items() if name in asked} | given)
+
+
 def _compute(
     job: Job, key: Key, scripts: Path, outputs: dict[str, Path], work: Path | None, device: Device
 ) -> dict[str, Any]:
-    """Call the script's `main` with the rule's inputs, outputs and params. Returns the record."""
+    """Returns the record."""
     for path in outputs.values():
         remove(path)
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -70,10 +78,7 @@ def _compute(
     with device() as device_name:
         logger.info("Running %s on %s", job.script, device_name)
         started = time.monotonic()
-        main = runpy.run_path(str(scripts / job.script))["main"]
-        offered, asked = {"work": work, "labels": job.labels}, inspect.signature(main).parameters
-        given = job.inputs | outputs | job.settings
-        validate_call(main)(**{name: v for name, v in offered.items() if name in asked} | given)
+        call_script(job, scripts, job.inputs | outputs, work)
     if job.key(scripts) != key or _changed_model(job):
         for path in filter(None, [work, *outputs.values()]):
             remove(path)
@@ -100,7 +105,8 @@ def _note_the_user(folder: Path, record: str) -> None:
     path = os.path.relpath(Path(record).resolve(), folder.resolve())
     (folder / USERS).mkdir(exist_ok=True)
     if not (note := folder / USERS / digests.of_value(path)[:16]).exists():
-        note.write_text(path)
+        beside(note).write_text(path)
+        beside(note).replace(note)
 
 
 def _compute_or_reuse(

@@ -31,6 +31,11 @@ def read_record(path: str | Path) -> dict[str, Any]:
     return record
 
 
+def record_files(study_folder: Path) -> list[Path]:
+    """Not the hidden ones, which a full disk cut off, nor the folders of downloaded JSON files."""
+    return [file for file in study_folder.glob("provenance/**/[!.]*.json") if file.is_file()]
+
+
 def _of_rows(path: Path) -> str:
     import polars as pl  # A job must first have limited its threads.
 

@@ -4,6 +4,8 @@ import logging
 import time
 
 logger = logging.getLogger("rashisa")
+understood = logger.getChild("understood")
+"""For what a job made of the user's data. `rashisa check` shows these lines too."""
 SECONDS_BETWEEN_LINES = 10
 
 

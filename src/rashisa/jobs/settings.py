@@ -46,11 +46,15 @@ def _describe(error: ValidationError) -> str:
     """One line for each refused value, led by its dotted name."""
     lines = []
     for problem in error.errors():
-        where = ".".join(map(str, problem["loc"]))
+        # Where a value may have several forms, pydantic puts the name of each into the place.
+        where = ".".join(str(part) for part in problem["loc"] if "[" not in str(part))
         cause = problem["msg"].removeprefix("Value error, ")
         if problem.get("ctx", {}).get("pattern") == NAME_PATTERN:
             cause = "give a short name, such as that of an entry in models"
-        if problem["type"] not in {"value_error", "missing"}:
+        if problem["type"] == "too_short":
+            fewest = problem["ctx"]["min_length"]
+            cause = f"list at least {fewest}" if problem["input"] else "this list must not be empty"
+        elif problem["type"] not in {"value_error", "missing"}:
             cause += f", not {problem['input']!r}"
         lines.append(f"  {where}: {cause}" if where else f"  {cause}")
     return "\n".join(lines)

@@ -15,6 +15,7 @@ from urllib.parse import urlsplit
 
 import openai
 
+from rashisa.files.normal_form import composed
 from rashisa.jobs import digests
 from rashisa.jobs.errors import InputError
 from rashisa.jobs.progress import Progress, logger
@@ -33,6 +34,10 @@ class Answer(NamedTuple):
 
     text: str | None
     failure: str | None = None
+
+
+def composed_chat(chat: Messages) -> Messages:
+    return [{**message, "content": composed(message["content"])} for message in chat]
 
 
 def _is_loopback(url: str) -> bool:
@@ -132,8 +137,9 @@ class ChatClient:
         """Answers come from the cache where they can. Failures are returned, and never cached."""
         bodies = [{"model": self.model, "messages": chat, **options} for chat in chats]
         keys = [digests.of_value(body) for body in bodies]
+        # A reply is kept under the text as it was given, and asked for with the composed text.
         new = {
-            key: body
+            key: body | {"messages": composed_chat(body["messages"])}
             for key, body in zip(keys, bodies, strict=True)
             if key not in self.cache.replies
         }

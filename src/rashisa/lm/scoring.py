@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import combinations, islice
 
+from rashisa.lm.boundaries import corrections, word_starts
 from rashisa.lm.forest import Path, shared_length
 from rashisa.lm.language_model import LanguageModel
 from rashisa.lm.vocabulary import Context
@@ -32,7 +33,8 @@ class ItemScores:
 class TextSurprisal:
     bits: list[float]
     """For each segment."""
-    tokens: int
+    tokens: list[float]
+    """For each segment. One that straddles two is shared between them."""
     unknown_tokens: int
 
 
@@ -114,26 +116,39 @@ def windows(tokens: list[int], window: int | None) -> Iterator[Path]:
 
 
 def surprisal_of_texts(
-    model: LanguageModel, texts: Sequence[Sequence[str]], separator: str = ""
+    model: LanguageModel,
+    texts: Sequence[Sequence[str]],
+    separator: str = "",
+    word_boundary_correction: bool = False,
 ) -> list[TextSurprisal]:
     """`surprisal` for many texts, batched together."""
     encoded = [model.vocabulary.encode_with_spans(separator.join(text)) for text in texts]
     by_text = [list(windows(tokens, model.window)) for tokens, _ in encoded]
     logprobs = iter(model.logprobs([path for paths in by_text for path in paths]))
-    results = []
+    starts, results = word_starts(model) if word_boundary_correction else None, []
     for segments, (tokens, spans), paths in zip(texts, encoded, by_text, strict=True):
-        bits = [-value / math.log(2) for part in islice(logprobs, len(paths)) for value in part]
-        by_segment = spread(_finite(bits), spans, segment_spans(segments, separator))
-        results.append(TextSurprisal(by_segment, len(bits), model.vocabulary.count_unknown(tokens)))
+        nats = [value for part in islice(logprobs, len(paths)) for value in part]
+        if starts and nats:
+            moved = corrections(model, list(windows([*tokens, tokens[0]], model.window)), starts)
+            nats = [value + more for value, more in zip(nats, moved, strict=True)]
+        bits, targets = [-value / math.log(2) for value in nats], segment_spans(segments, separator)
+        counts = spread([1] * len(bits), spans, targets)
+        unknown = model.vocabulary.count_unknown(tokens)
+        results.append(TextSurprisal(spread(_finite(bits), spans, targets), counts, unknown))
     return results
 
 
-def surprisal(model: LanguageModel, segments: Sequence[str], separator: str = "") -> list[float]:
+def surprisal(
+    model: LanguageModel,
+    segments: Sequence[str],
+    separator: str = "",
+    word_boundary_correction: bool = False,
+) -> list[float]:
     """Bits for each segment of one text, given all that precedes it.
 
     The separator belongs to the segment after it. A token that straddles segments is shared
     between them by characters, so the values add up to the text's surprisal.
     """
-    (result,) = surprisal_of_texts(model, [segments], separator)
+    (result,) = surprisal_of_texts(model, [segments], separator, word_boundary_correction)
     _warn_of_unknown(result.unknown_tokens)
     return result.bits

@@ -5,11 +5,15 @@ from typing import Any
 
 import polars as pl
 
+from rashisa.files.cells import ID, NUMBER, TEXT, refuse
 from rashisa.files.documents import read_json_lines
-from rashisa.files.tables import ROW, plain, read_table, refuse
+from rashisa.files.normal_form import FORM, plain
+from rashisa.files.settings import AS_DOCUMENTED, Parsing
+from rashisa.files.tables import PLACE, Files, named, read_table
 from rashisa.jobs.errors import InputError
+from rashisa.jobs.progress import understood
 from rashisa.misuse.corrections import Correction
-from rashisa.misuse.settings import Answers
+from rashisa.misuse.settings import Exclusions
 
 QUESTION = {"id": pl.String, **dict.fromkeys(Correction._fields, pl.String), "check": pl.Boolean}
 
@@ -22,37 +26,38 @@ def read_questions(files: list[Path]) -> pl.DataFrame:
             if missing := [name for name in QUESTION if name not in row]:
                 raise InputError(f"{file}, line {number}: {missing[0]} is missing")
             rows.append([row[name] for name in QUESTION])
-    return pl.DataFrame(rows, QUESTION, orient="row").unique("id")
+    questions = pl.DataFrame(rows, QUESTION, orient="row").unique("id")
+    return questions.with_columns(pl.col(Correction._fields).str.normalize(FORM))
 
 
-def _read_rows(path: Path, settings: Answers) -> pl.DataFrame:
-    names = settings.columns
-    columns: dict[str, type[pl.DataType]] = {names.seconds: pl.Float64}
-    columns |= dict.fromkeys([names.respondent, names.question, names.answer], pl.String)
-    unique, may_be_blank = [names.respondent, names.question], [names.answer, names.seconds]
-    rows = read_table(path, columns, unique, may_be_blank, codes=unique)
-    rows = rows.rename({theirs: ours for ours, theirs in names})
+def _read_rows(files: Files, forms: list[str], parsing: Parsing) -> pl.DataFrame:
+    columns = {"respondent": ID, "question": ID, "answer": TEXT.or_missing().coded(forms)}
+    columns["seconds"] = NUMBER.or_missing().optional()
+    rows = read_table(files, columns, parsing, unique=["respondent", "question"])
+    seconds = pl.col("seconds") if "seconds" in rows.columns else pl.lit(None, pl.Float64)
+    rows = rows.with_columns(seconds=seconds)
+    refuse(rows.filter(pl.col("seconds") < 0), "seconds is negative")
     return rows.with_columns(pl.col("seconds").max().over("respondent"))
 
 
-def _judged(path: Path, rows: pl.DataFrame) -> pl.DataFrame:
+def _judged(rows: pl.DataFrame) -> pl.DataFrame:
     """Add whether each answer is the correct form."""
     forms = rows.select("answer", "correct", "misuse").rows()
     right = [
         {plain(correct): True, plain(misuse): False}.get(plain(a)) for a, correct, misuse in forms
     ]
     rows = rows.with_columns(is_correct=pl.Series(right, dtype=pl.Boolean))
-    refuse(path, rows.filter(pl.col("is_correct").is_null()), "the answer is neither option's text")
+    refuse(rows.filter(pl.col("is_correct").is_null()), "the answer is neither option's text")
     return rows
 
 
 def count_answers(
-    path: Path, questions: pl.DataFrame, settings: Answers
+    files: Files, questions: pl.DataFrame, settings: Exclusions, parsing: Parsing = AS_DOCUMENTED
 ) -> tuple[pl.DataFrame, dict[str, Any]]:
     """Each item's counts after the paper's exclusions, and a count of all that was left out."""
-    everything = _read_rows(path, settings)
+    everything = _read_rows(files, [*questions["correct"], *questions["misuse"]], parsing)
     answered = everything.drop_nulls("answer")
-    rows = _judged(path, answered.join(questions, left_on="question", right_on="id").sort(ROW))
+    rows = _judged(answered.join(questions, left_on="question", right_on="id").sort(PLACE))
     shown = everything.join(
         questions.filter("check"), left_on="question", right_on="id", how="semi"
     )
@@ -87,5 +92,17 @@ def count_answers(
         "correct_share_sd": shares.std(),
     }
     if rows.is_empty():
-        raise InputError(f"{path} answers no question that was issued: {counts}")
+        raise InputError(f"{named(files)} answers no question that was issued: {counts}")
+    if kept.is_empty():
+        raise InputError(
+            f"{named(files)}: all {len(people)} respondents are excluded. "
+            f"{counts['failed_checks']} are below lowest_check_accuracy, where a blank check is "
+            f"a missed one, and {counts['too_fast']} below fewest_seconds."
+        )
+    if items.is_empty():
+        raise InputError(
+            f"{named(files)}: no item has {settings.fewest_answers} answers yet from the "
+            f"{len(kept)} respondents who are kept. Collect more, or lower fewest_answers."
+        )
+    understood.info("%s", ", ".join(f"{name} {count}" for name, count in counts.items()))
     return items.with_columns(q_human=pl.col("correct_answers") / pl.col("answers")), counts

@@ -10,8 +10,9 @@ import torch
 
 from rashisa.files.batches import map_batches
 from rashisa.files.hub import ADAPTER_CONFIG
+from rashisa.files.normal_form import composed
 from rashisa.jobs.progress import logger
-from rashisa.lm.chat import TRANSIENT_FAILURE, Answer, ChatClient
+from rashisa.lm.chat import TRANSIENT_FAILURE, Answer, ChatClient, composed_chat
 from rashisa.lm.generation import Reply, generate
 from rashisa.lm.language_model import LanguageModel
 from rashisa.lm.pinned import load_pinned
@@ -39,7 +40,10 @@ def in_process(model: LanguageModel, prompt: Prompt, new_tokens: int) -> Classif
     is_chat = bool(model.vocabulary.tokenizer.chat_template)
 
     def classify(sentences: list[str]) -> pl.DataFrame:
-        contexts = [prompt.chat(text) if is_chat else prompt.text(text) for text in sentences]
+        contexts = [
+            composed_chat(prompt.chat(text)) if is_chat else composed(prompt.text(text))
+            for text in sentences
+        ]
         if prompt.answers is None:
             return answered([_answer(r, is_chat) for r in generate(model, contexts, new_tokens)])
         # A cut would take the instruction first.

@@ -6,6 +6,7 @@ from difflib import SequenceMatcher
 from itertools import count, pairwise
 from typing import NamedTuple
 
+from rashisa.files.normal_form import composed
 from rashisa.text.morphology import analyse
 
 KANJI = re.compile(r"[々〆〇\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003134f]")
@@ -69,14 +70,17 @@ def _pieces(text: str) -> list[str]:
 def derive(before: str, after: str) -> list[Correction]:
     """The corrections of a pair that comes without diffs, widened to whole morphemes."""
     old, new = _pieces(before), _pieces(after)
+    matcher = SequenceMatcher(None, [*map(composed, old)], [*map(composed, new)], autojunk=False)
     return [
         Correction("".join(new[:c]), "".join(old[a:b]), "".join(new[c:d]), "".join(new[d:]))
-        for kind, a, b, c, d in SequenceMatcher(None, old, new, autojunk=False).get_opcodes()
-        if kind != "equal" and "".join(old[a:b]) != "".join(new[c:d])
+        for kind, a, b, c, d in matcher.get_opcodes()
+        if kind != "equal" and composed("".join(old[a:b])) != composed("".join(new[c:d]))
     ]
 
 
 def is_kanji_conversion(correction: Correction) -> bool:
     """For derived corrections, which have no category: a kanji was exchanged for another."""
-    old, new = (set(KANJI.findall(form)) for form in (correction.misuse, correction.correct))
+    old, new = (
+        set(KANJI.findall(composed(form))) for form in (correction.misuse, correction.correct)
+    )
     return bool(old - new and new - old)

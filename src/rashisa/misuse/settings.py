@@ -4,6 +4,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt, model_validator
 
+from rashisa.files.settings import OwnFiles
 from rashisa.jobs.settings import (
     Catalogue,
     Endpoint,
@@ -23,7 +24,7 @@ Format = Literal["0/1", "label", "def.+label"]
 Method = Literal["dpo", "sft_misuse", "sft_correct"]
 
 
-class Corpus(Section):
+class Corpus(OwnFiles):
     source: Name
     categories: Selection[str]
     most_rows: PositiveInt | None
@@ -71,10 +72,15 @@ class Classifier(Section):
         return self
 
 
-class Labels(Section):
+class Labels(OwnFiles):
     source: Name
     development_items: PositiveInt
     audit_items: PositiveInt
+
+    @model_validator(mode="after")
+    def _names_its_tables(self) -> Self:
+        self.require_tables(["development", "audit"], has_main=False)
+        return self
 
 
 class Filter(Section):
@@ -97,19 +103,19 @@ class Questionnaire(Section):
         return self
 
 
-class AnswerColumns(Section):
-    respondent: str
-    question: str
-    answer: str
-    seconds: str
+class ItemTable(OwnFiles):
+    source: Name | None = None
+    """None is resources/misuse/NAME.tsv."""
 
 
-class Answers(Section):
-    source: Name
-    columns: AnswerColumns
+class Exclusions(Section):
     lowest_check_accuracy: Annotated[float, Field(ge=0, le=1)]
     fewest_seconds: NonNegativeInt
     fewest_answers: PositiveInt
+
+
+class Answers(Exclusions, OwnFiles):
+    source: Name
 
 
 class Schedule(Section):
@@ -153,7 +159,8 @@ class Misuse(Study):
     answers: Answers
     models: Selection[Name]
     item_sets: Selection[Name]
-    """`survey` is your own. Any other is resources/misuse/NAME.tsv."""
+    """`survey` is the answers to our questionnaire. Any other is a table of people's shares."""
+    item_tables: dict[Name, ItemTable]
     contexts: Selection[ContextKind]
     tuning: Tuning
 

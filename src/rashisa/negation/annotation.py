@@ -1,13 +1,17 @@
 """The annotators' sheets. They show neither the original label nor whether an item was edited."""
 
 import re
-from pathlib import Path
 
 import numpy as np
 import polars as pl
 
-from rashisa.files.tables import plain, read_table, refuse
+from rashisa.files.cells import ID, refuse
+from rashisa.files.normal_form import plain
+from rashisa.files.settings import AS_DOCUMENTED, Parsing
+from rashisa.files.sheets import TASK
+from rashisa.files.tables import Files, read_table
 from rashisa.negation.items import HIGHEST_SIMILARITY, Item
+from rashisa.negation.review import COLUMNS as REVIEWED
 from rashisa.negation.settings import TaskType
 
 NO_ANSWER, UNSURE = "存在しない", "わからない"
@@ -51,17 +55,14 @@ def read_answer(text: str, task_type: TaskType, item: Item) -> Answer | None:
 
 
 def read_annotations(
-    path: Path, task_type: TaskType, items: dict[str, Item]
+    files: Files, task_type: TaskType, items: dict[str, Item], parsing: Parsing = AS_DOCUMENTED
 ) -> dict[str, Answer | None]:
     """One annotator's answer to each item of the sheet. None where it is blank."""
-    rows = read_table(
-        path, {"id": pl.String, "answer": pl.String}, ["id"], may_be_blank=["answer"], codes=["id"]
-    )
-    refuse(
-        path,
-        rows.filter(~pl.col("id").is_in(list(items))),
-        "no such id was issued for this data set",
-    )
+    options = {option for item in items.values() for option in item.options}
+    known = [*options, *SCORES, *map(str, range(len(options) + 1)), NO_ANSWER, UNSURE]
+    columns = {"id": ID, "answer": ID.or_missing().coded(known)}
+    rows = read_table(files, columns, parsing, ["id"], others=[*REVIEWED, TASK])
+    refuse(rows.filter(~pl.col("id").is_in(list(items))), "no such id was issued for this data set")
     answers = {
         id_: None if text is None else read_answer(text, task_type, items[id_])
         for id_, text in rows.select("id", "answer").rows()
@@ -69,5 +70,5 @@ def read_annotations(
     unread = (
         pl.Series([answer is None for answer in answers.values()]) & rows["answer"].is_not_null()
     )
-    refuse(path, rows.filter(unread), "the answer is not one that the sheet's instructions allow")
+    refuse(rows.filter(unread), "the answer is not one that the sheet's instructions allow")
     return answers

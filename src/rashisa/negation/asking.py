@@ -7,7 +7,7 @@ from typing import Any
 
 import polars as pl
 
-from rashisa.files.tables import plain
+from rashisa.files.normal_form import plain
 from rashisa.jobs.errors import InputError
 from rashisa.jobs.progress import logger
 from rashisa.jobs.settings import Limits
@@ -16,7 +16,7 @@ from rashisa.lm.replies import ReplyCache, cache_folder
 from rashisa.negation.annotation import read_answer
 from rashisa.negation.items import Item
 from rashisa.negation.prompts import Prompts
-from rashisa.negation.review import DECISIONS, review_rows
+from rashisa.negation.review import is_rewritten, review_rows
 from rashisa.negation.settings import Task
 
 
@@ -62,8 +62,8 @@ def review(
     for item, reply in zip(items, replies, strict=True):
         first, _, rest = reply.partition("\n")
         decision, sentence = plain(first), rest.strip() or None
-        result = {"keep": item.edited, "edit": sentence}.get(decision, "")
-        readable = decision in DECISIONS and result not in {None, item.sentence, item.marked}
+        result = {"keep": item.edited, "edit": sentence}.get(decision)
+        readable = decision == "exclude" or is_rewritten(item, result)
         filled.append(
             (decision, sentence if decision == "edit" else None) if readable else (None, None)
         )

@@ -8,8 +8,11 @@ from typing import NamedTuple
 import polars as pl
 
 from rashisa.files.batches import in_frames
+from rashisa.files.cells import AS_GIVEN, ID
+from rashisa.files.settings import AS_DOCUMENTED, Parsing
+from rashisa.files.tables import named
 from rashisa.jobs.errors import InputError
-from rashisa.jobs.progress import logger
+from rashisa.jobs.progress import understood
 from rashisa.negation.records import Record, read_records
 from rashisa.negation.settings import Texts
 from rashisa.text.morphology import count_morphemes
@@ -34,13 +37,19 @@ class Sentence(NamedTuple):
 def _document(record: Record, texts: Texts) -> str | None:
     if not texts.document:
         return record.document
-    found = texts.document_pattern.search(str(record.values[texts.document]))
+    found = texts.document_pattern.search(str(record.values[texts.document] or ""))
     return found[0] if found else None
 
 
-def read_sentences(path: Path, texts: Texts, file: int = 0) -> Iterator[Sentence]:
-    columns, empty = list(dict.fromkeys(filter(None, [*texts.fields, texts.document]))), 0
-    for number, record in enumerate(read_records(path, texts.layout, columns)):
+def read_sentences(
+    path: Path, texts: Texts, file: int = 0, parsing: Parsing = AS_DOCUMENTED
+) -> Iterator[Sentence]:
+    columns = {texts.document: ID.or_missing()} if texts.document else {}
+    columns |= dict.fromkeys(texts.fields, AS_GIVEN.or_missing())
+    # The mapping may hold the task's columns too. `check_benchmark` knows those.
+    records = read_records(path, texts.layout, columns, parsing, [*parsing.columns, *parsing.codes])
+    empty = 0
+    for number, record in enumerate(records):
         document = _document(record, texts) or f"{path.name} {file} {number}"
         for field in texts.fields:
             if not isinstance(text := record.values[field], str | None):
@@ -57,11 +66,39 @@ def read_sentences(path: Path, texts: Texts, file: int = 0) -> Iterator[Sentence
                     yield Sentence(
                         file, number, field, offset, document, part, count_morphemes(part)
                     )
-    logger.info("Read %s; %d empty fields left out", path, empty)
+    if empty:
+        understood.info("%s: %d empty fields left out", path, empty)
 
 
-def sentence_batches(files: list[Path], texts: Texts) -> Iterator[pl.DataFrame]:
+def sentence_batches(
+    files: list[Path], texts: Texts, parsing: Parsing = AS_DOCUMENTED
+) -> Iterator[pl.DataFrame]:
     sentences = chain.from_iterable(
-        read_sentences(path, texts, at) for at, path in enumerate(files)
+        read_sentences(path, texts, at, parsing) for at, path in enumerate(files)
     )
     return in_frames(sentences, SCHEMA)
+
+
+def check_sentences(name: str, shards: list[Path], files: list[Path], layout: str) -> None:
+    """`files` are dealt out to the shards in turn."""
+    parts = (
+        pl.scan_parquet(shard, glob=False).with_columns(pl.col("file") * len(shards) + at)
+        for at, shard in enumerate(shards)
+    )
+    sentences = pl.concat(parts)
+    documents = (
+        sentences.group_by("document")
+        .agg(pl.len(), first=pl.min("file"), last=pl.max("file"))
+        .collect(engine="streaming")
+    )
+    if documents.is_empty():
+        raise InputError(f"The data set {name} has no sentence in {named(files)}.")
+    # Rows may group across files, but each of BCCWJ's samples lies in one.
+    twice = documents.filter(pl.col("first") != pl.col("last"), layout == "bccwj").sort("document")
+    for document, _, first, last in twice.head(1).rows():
+        raise InputError(
+            f"{files[first]} and {files[last]} both hold {document}, which would be counted "
+            f"twice. Remove one version, or name those to read in negation.benchmarks.{name}.files."
+        )
+    understood.info("%d sentences in %d documents", documents["len"].sum(), len(documents))
+    understood.info("The first: %s", " | ".join(sentences.head(3).collect()["text"].str.head(60)))

@@ -11,6 +11,8 @@ from rashisa.text.morphology import Morpheme
 CUES = pl.List(
     pl.Struct({"start": pl.Int64, "end": pl.Int64, "pos": pl.String, "final": pl.Boolean})
 )
+PAPERS_KIND = "paper"
+"""The kinds of cue that the paper counts. Only these stand in a column of `CUES`."""
 CONTENT_WORDS = {"名詞", "形状詞", "副詞", "動詞", "形容詞"}
 # UniDic files よう and そう under 形状詞, but they work as auxiliaries.
 AUXILIARY_STEM = "助動詞語幹"
@@ -23,6 +25,7 @@ class Cue(NamedTuple):
     """UniDic's first level, such as 助動詞."""
     final: bool
     """No content word follows it."""
+    kind: str = PAPERS_KIND
 
 
 def _is_content_word(morpheme: Morpheme) -> bool:
@@ -35,7 +38,8 @@ def as_cues(found: Sequence[Morpheme], sentence: Sequence[Morpheme]) -> list[Cue
 
 
 def cue_column(cues: Sequence[list[Cue]]) -> pl.Series:
-    return pl.Series("cues", [[cue._asdict() for cue in each] for each in cues], CUES)
+    rows = [[cue._asdict() for cue in each if cue.kind == PAPERS_KIND] for each in cues]
+    return pl.Series("cues", rows, CUES)
 
 
 def in_braces(text: str, cues: Sequence[Mapping[str, int]]) -> str:

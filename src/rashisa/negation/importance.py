@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from statsmodels.stats.inter_rater import aggregate_raters, fleiss_kappa
 
-from rashisa.files.tables import plain
+from rashisa.files.normal_form import plain
 from rashisa.negation.annotation import UNSURE, Answer
 from rashisa.negation.items import Item
 from rashisa.negation.settings import Aggregation, TaskType

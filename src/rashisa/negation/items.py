@@ -2,7 +2,8 @@
 
 import json
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
 from hashlib import sha256
 from pathlib import Path
@@ -12,7 +13,10 @@ import numpy as np
 import polars as pl
 from pydantic import TypeAdapter, ValidationError
 
+from rashisa.files.cells import AS_GIVEN, NESTED
 from rashisa.files.documents import read_lines
+from rashisa.files.normal_form import plain
+from rashisa.files.settings import AS_DOCUMENTED, Parsing
 from rashisa.jobs.errors import InputError
 from rashisa.negation.cues import in_braces
 from rashisa.negation.records import Record, read_records
@@ -71,41 +75,62 @@ class Item:
 def _label(record: Record, task: Task) -> list[str]:
     value: Any = record.values[task.label]
     if task.type == "span":
-        return list(map(str, value)) if isinstance(value, list) else [str(value)]
-    text = unicodedata.normalize("NFKC", str(value)).strip()
+        with suppress(ValueError):  # A sheet's cell need not be JSON.
+            value = json.loads(value) if isinstance(value, str) and value[0] == "[" else value
+        return list(map(str, value)) if isinstance(value, list) else [str(value or "")]
+    text = unicodedata.normalize("NFKC", value or "").strip()
     try:
         if task.type == "similarity" and 0 <= float(text) <= HIGHEST_SIMILARITY:
             return [text]
         if task.type == "choice" and float(text) in range(len(task.choices)):
             return [str(int(float(text)) + 1)]
         if task.type == "classification":
-            return [str([c.casefold() for c in task.choices].index(text.casefold()) + 1)]
+            labels = [plain(choice) for choice in task.choices]
+            whole = plain(text) if plain(text) in labels else text.removesuffix(".0")
+            return [str(labels.index(whole) + 1)]
     except ValueError:
         pass
     highest = {"similarity": HIGHEST_SIMILARITY, "choice": len(task.choices) - 1}.get(task.type)
     valid = f"0 to {highest}" if highest else ", ".join(task.choices)
     cause = f"which is no label of a {task.type} task ({valid})"
-    raise InputError(f"{record.where}: {task.label} is '{value}', {cause}")
+    raise InputError(f"{record.where}: {task.label} is '{text}', {cause}. Map it in codes")
+
+
+def _records(path: Path, texts: Texts, task: Task, parsing: Parsing) -> Iterator[Record]:
+    columns = dict.fromkeys(texts.fields, AS_GIVEN.or_missing())
+    columns |= dict.fromkeys(task.choices if task.type == "choice" else [], AS_GIVEN.or_blank())
+    columns[task.label] = (NESTED if task.type == "span" else AS_GIVEN).or_blank().coded()
+    return read_records(path, texts.layout, columns, parsing, [texts.document or ""])
+
+
+def check_labels(files: list[Path], texts: Texts, task: Task, parsing: Parsing) -> None:
+    """Of every row, since nobody knows yet in which of them a model will find a cue."""
+    for record in (record for path in files for record in _records(path, texts, task, parsing)):
+        _label(record, task)
 
 
 def draw_items(
-    files: dict[int, Path], texts: Texts, task: Task, detected: pl.DataFrame, seed: int
+    files: dict[int, Path],
+    texts: Texts,
+    task: Task,
+    detected: pl.DataFrame,
+    seed: int,
+    parsing: Parsing = AS_DOCUMENTED,
 ) -> list[Item]:
     """`files` are by their place in the benchmark's list. A repeated question counts once."""
     option_fields = task.choices if task.type == "choice" else []
     shown = ["context", "question"] if texts.layout == "squad" else texts.fields
-    columns = list(dict.fromkeys([*texts.fields, task.label, *option_fields]))
     items: dict[str, Item] = {}
     for place, path in files.items():
         negated = detected.filter(pl.col("cues").list.len() > 0, file=place).rows_by_key(
             "record", named=True
         )
-        for number, record in enumerate(read_records(path, texts.layout, columns)):
+        for number, record in enumerate(_records(path, texts, task, parsing)):
             for row in negated.get(number, []):
                 for cue in row["cues"]:
                     item = Item(
                         texts=[(name, record.values[name] or "") for name in shown],
-                        options=[str(record.values[name]) for name in option_fields]
+                        options=[record.values[name] or "" for name in option_fields]
                         or task.choices,
                         label=_label(record, task),
                         field=row["field"],

@@ -1,32 +1,37 @@
 """Sentences with known cues, for training and testing a detector."""
 
-from pathlib import Path
+import json
 
 import numpy as np
 import polars as pl
 
-from rashisa.files.documents import read_json_lines
+from rashisa.files.cells import AS_GIVEN, ID, NESTED
+from rashisa.files.headers import ROW, WHERE
+from rashisa.files.settings import AS_DOCUMENTED, Parsing
+from rashisa.files.tables import Files, read_table
 from rashisa.jobs.errors import InputError
+from rashisa.jobs.progress import understood
 
 SPANS = pl.List(pl.Struct({"start": pl.Int64, "end": pl.Int64}))
 SCHEMA = pl.Schema({"document": pl.String(), "text": pl.String(), "cues": SPANS})
 
 
-def read_labelled(path: Path) -> pl.DataFrame:
-    """JSON Lines of `text` and `cues`, each with `start` and `end`, and optionally `document`."""
+def read_labelled(files: Files, parsing: Parsing = AS_DOCUMENTED) -> pl.DataFrame:
+    """Rows of `text` and `cues`, each with `start` and `end`, and optionally `document`."""
+    columns = {"text": AS_GIVEN, "cues": NESTED, "document": ID.or_missing().optional()}
     rows = []
-    for number, row in read_json_lines(path):
+    for at, row in enumerate(read_table(files, columns, parsing).iter_rows(named=True), 1):
         try:
-            spans = [{"start": cue["start"], "end": cue["end"]} for cue in row["cues"]]
+            spans = [{"start": cue["start"], "end": cue["end"]} for cue in json.loads(row["cues"])]
             valid = all(0 <= span["start"] < span["end"] <= len(row["text"]) for span in spans)
-            valid = valid and bool(row["text"].strip())
-        except (KeyError, TypeError, AttributeError):
+        except (KeyError, TypeError, ValueError):
             valid = False
         if not valid:
             raise InputError(
-                f"{path}, line {number}: give text, and cues whose start and end lie in it"
+                f"{row[WHERE]} {row[ROW]}: give text, and cues whose start and end lie in it"
             )
-        rows.append((str(row.get("document", f"line {number}")), row["text"], spans))
+        rows.append((row.get("document") or f"line {at}", row["text"], spans))
+    understood.info("%d sentences with %d cues", len(rows), sum(len(row[2]) for row in rows))
     return pl.DataFrame(rows, SCHEMA, orient="row")
 
 

@@ -1,15 +1,16 @@
 """A data set's files as records, whatever their layout."""
 
+import re
 import zlib
 from collections.abc import Iterator
 from itertools import groupby
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import polars as pl
-
-from rashisa.files.documents import read_json, read_json_lines, read_lines
-from rashisa.files.tables import ROW, TABLES, read_table
+from rashisa.files.documents import read_json, read_lines
+from rashisa.files.headers import ROW, WHERE
+from rashisa.files.settings import Parsing
+from rashisa.files.tables import Columns, read_batches
 from rashisa.jobs.errors import InputError
 from rashisa.text.treebank import read_trees
 
@@ -25,23 +26,19 @@ class Record(NamedTuple):
     """Where the layout itself says what belongs together."""
 
 
-def _rows(path: Path, columns: list[str]) -> Iterator[Record]:
-    if path.name.lower().endswith(TABLES):
-        table = read_table(path, dict.fromkeys(columns, pl.String), may_be_blank=columns)
-        for row in table.fill_null("").iter_rows(named=True):
-            yield Record(f"{path}, row {row[ROW]}", row)
-    elif path.suffix.lower() == ".parquet":
-        try:
-            table = pl.read_parquet(path, columns=columns, glob=False)
-        except pl.exceptions.PolarsError as error:
-            raise InputError(f"{path}: {str(error).splitlines()[0]}") from None
-        for number, row in enumerate(table.iter_rows(named=True), 1):
-            yield Record(f"{path}, row {number}", row)
-    else:
-        yield from (Record(f"{path}, line {n}", row) for n, row in read_json_lines(path))
+def bccwj_files(files: list[Path]) -> list[Path]:
+    """The release holds each sample several times, and its folders' names tell those apart.
+
+    We take the short units of the original text (OT), and the core data only if it is alone.
+    """
+    found = [file for file in files if file.suffix.lower() in {".txt", ".tsv"}]
+    for other_version in ["LUW", "NT", "CORE"]:
+        mark = re.compile(rf"(?<![A-Z]){other_version}(?![A-Z])", re.IGNORECASE)
+        found = [file for file in found if not mark.search(str(Path(*file.parts[-3:])))] or found
+    return found
 
 
-def _squad(path: Path, columns: list[str]) -> Iterator[Record]:
+def _squad(path: Path, columns: Columns) -> Iterator[Record]:
     """One record a question. Where contexts are counted, one a paragraph, with any one question."""
     try:
         for article in read_json(path)["data"]:
@@ -64,12 +61,12 @@ def _squad(path: Path, columns: list[str]) -> Iterator[Record]:
         raise InputError(f"{path} is not in SQuAD's layout: {error!r}") from None
 
 
-def _treebank(path: Path, _columns: list[str]) -> Iterator[Record]:
+def _treebank(path: Path, _columns: Columns) -> Iterator[Record]:
     for tree in read_trees(path):
         yield Record(str(path), {"text": "".join(tree.words)}, path.stem)
 
 
-def _bccwj(path: Path, _columns: list[str]) -> Iterator[Record]:
+def _bccwj(path: Path, _columns: Columns) -> Iterator[Record]:
     """The short-unit TSV: one morpheme a line, and no header."""
 
     def morphemes() -> Iterator[tuple[int, str, str]]:
@@ -86,11 +83,17 @@ def _bccwj(path: Path, _columns: list[str]) -> Iterator[Record]:
         yield Record(str(path), {"text": "".join(word[2] for word in words)}, sample)
 
 
-READERS = {"rows": _rows, "squad": _squad, "treebank": _treebank, "bccwj": _bccwj}
+READERS = {"squad": _squad, "treebank": _treebank, "bccwj": _bccwj}
 
 
-def read_records(path: Path, layout: str, columns: list[str]) -> Iterator[Record]:
-    """Each record has every one of `columns`."""
+def read_records(
+    path: Path, layout: str, columns: Columns, parsing: Parsing, others: list[str]
+) -> Iterator[Record]:
+    """Each record has every one of `columns`. `others` are as in `read_table`."""
+    if layout == "rows":
+        for batch in read_batches(path, columns, parsing, others):
+            yield from (Record(f"{r[WHERE]} {r[ROW]}", r) for r in batch.iter_rows(named=True))
+        return
     for record in READERS[layout](path, columns):
         if missing := [name for name in columns if name not in record.values]:
             has = ", ".join(record.values)

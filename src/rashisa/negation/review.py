@@ -1,17 +1,24 @@
 """The sheet on which a reviewer keeps, edits or excludes each rewritten sentence."""
 
 from dataclasses import replace
-from pathlib import Path
 
 import polars as pl
 
-from rashisa.files.sheets import read_sheet, with_choices
-from rashisa.files.tables import ROW, plain, refuse
+from rashisa.files.cells import AS_GIVEN, ID, refuse, with_choices
+from rashisa.files.headers import ROW, WHERE
+from rashisa.files.normal_form import composed, plain
+from rashisa.files.settings import AS_DOCUMENTED, Parsing
+from rashisa.files.sheets import read_sheet
+from rashisa.files.tables import Files
 from rashisa.jobs.errors import InputError
 from rashisa.negation.items import Item, parse_item
 
 DECISIONS = ["keep", "edit", "exclude"]
 COLUMNS = dict.fromkeys(["original", "proposed", "decision", "edited", "item"], pl.String)
+
+
+def is_rewritten(item: Item, sentence: str | None) -> bool:
+    return composed(sentence or item.sentence) not in map(composed, [item.sentence, item.marked])
 
 
 def review_rows(items: list[Item]) -> pl.DataFrame:
@@ -20,30 +27,25 @@ def review_rows(items: list[Item]) -> pl.DataFrame:
     return pl.DataFrame(rows, COLUMNS, orient="row")
 
 
-def read_review(path: Path, dataset: str) -> tuple[list[Item], dict[str, int]]:
+def read_review(
+    files: Files, dataset: str, parsing: Parsing = AS_DOCUMENTED
+) -> tuple[list[Item], dict[str, int]]:
     """The items that go on, and a row of Table 6. As in the paper, `kept` includes `edited`."""
-    columns = {name: COLUMNS[name] for name in ["item", "proposed", "decision", "edited"]}
-    rows = read_sheet(
-        path, dataset, columns, "item", may_be_blank=["proposed", "decision", "edited"]
-    )
-    rows = with_choices(path, rows, "decision", DECISIONS)
+    columns = {"item": AS_GIVEN, "decision": ID.or_missing().coded(DECISIONS)}
+    columns |= dict.fromkeys(["proposed", "edited"], AS_GIVEN.or_missing())
+    rows = read_sheet(files, dataset, columns, "item", parsing, others=["id", "answer"])
+    rows = with_choices(rows, "decision", DECISIONS)
     stray = rows.filter(pl.col("edited").is_not_null(), pl.col("decision").ne_missing("edit"))
-    refuse(path, stray, "edited is filled in, so the decision must be edit")
+    refuse(stray, "edited is filled in, so the decision must be edit")
     kept = []
     going_on = rows.filter(pl.col("decision").is_in(["keep", "edit"]))
     for row in going_on.iter_rows(named=True):
-        item = parse_item(row["item"], f"{path}, row {row[ROW]}")
+        item = parse_item(row["item"], where := f"{row[WHERE]} {row[ROW]}")
         if row["decision"] == "keep" and plain(row["proposed"]) != plain(item.edited):
-            raise InputError(
-                f"{path}, row {row[ROW]}: proposed was changed. Choose edit, and use edited"
-            )
+            raise InputError(f"{where}: proposed was changed. Choose edit, and use edited")
         kept.append(replace(item, edited=row["edited"]) if row["decision"] == "edit" else item)
-    unchanged = pl.Series(
-        [item.edited in {None, item.sentence, item.marked} for item in kept], dtype=pl.Boolean
-    )
     refuse(
-        path,
-        going_on.filter(unchanged),
+        going_on.filter(pl.Series([not is_rewritten(i, i.edited) for i in kept], dtype=pl.Boolean)),
         "the sentence is missing or still the original. Choose edit, and write it in edited",
     )
     decisions = rows["decision"].to_list()

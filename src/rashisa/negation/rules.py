@@ -1,15 +1,19 @@
 """The rule detector of negation cues. The rules themselves are in cue_rules.yaml."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from functools import cache, cached_property
 from itertools import accumulate
 from pathlib import Path
 
 from rashisa.files.documents import read_yaml
-from rashisa.negation.cues import Cue, as_cues
-from rashisa.text.morphology import Morpheme, analyse
+from rashisa.negation.cues import PAPERS_KIND, Cue, as_cues
+from rashisa.text.morphology import Morpheme, analyse, as_in_dictionary
+
+PLAIN, POLITE = "無い", "有る|御座る ます ず"
+CONTRACTED = {("て", "ちゃ"), ("て", "ちゃあ"), ("て", "じゃ"), ("て", "じゃあ")}
+"""UniDic gives these the lemma て, and they stand for ては."""
 
 
 def _slot(slot: str) -> str:
@@ -17,22 +21,55 @@ def _slot(slot: str) -> str:
     return f"(?: (?:{lemmas})(?= )){'?' * slot.endswith('?')}"
 
 
+def _described(morpheme: Morpheme) -> str:
+    surface, _, _, lemma, pos, conjugation, form = morpheme
+    return f"{surface} {lemma} {pos[0]}-{pos[1]} {conjugation} {form}"
+
+
+@dataclass(frozen=True)
+class InContext:
+    """Each pattern is matched at the start of a morpheme's description, or of the text after it."""
+
+    word: re.Pattern[str]
+    previous: re.Pattern[str] = re.compile("")
+    following: re.Pattern[str] = re.compile("")
+
+    def holds(self, sentence: str, morphemes: list[Morpheme], at: int) -> bool:
+        return bool(
+            self.word.match(_described(morphemes[at]))
+            and self.previous.match(_described(morphemes[at - 1]) if at else "")
+            and self.following.match(sentence, morphemes[at].end)
+        )
+
+
 @dataclass(frozen=True)
 class Rules:
     cues: dict[str, list[str]]
+    further_kinds: dict[str, InContext]
+    look_alikes: list[InContext]
     spellings: list[str]
     exceptions: dict[str, list[str]]
     written_exceptions: list[str]
 
     @cached_property
     def any_spelling(self) -> re.Pattern[str]:
-        return re.compile("|".join(map(re.escape, self.spellings)))
+        return re.compile("|".join(self.spellings))
 
     @cached_property
     def lemma_patterns(self) -> list[re.Pattern[str]]:
         """Each matches in a sentence's lemmas, written with a space before and after each."""
-        expressions = (text for group in self.exceptions.values() for text in group)
+        listed = [text for group in self.exceptions.values() for text in group]
+        expressions = dict.fromkeys([*listed, *(text.replace(PLAIN, POLITE) for text in listed)])
         return [re.compile("".join(map(_slot, text.split()))) for text in expressions]
+
+    def kind_of(self, sentence: str, morphemes: list[Morpheme], at: int) -> str | None:
+        """None for a morpheme that is no cue."""
+        morpheme, place = morphemes[at], (sentence, morphemes, at)
+        if morpheme.lemma in self.cues.get(morpheme.pos[0], ()):
+            return None if any(rule.holds(*place) for rule in self.look_alikes) else PAPERS_KIND
+        if morpheme.pos[0] not in {"助動詞", "助詞"}:
+            return None
+        return next((kind for kind, rule in self.further_kinds.items() if rule.holds(*place)), None)
 
 
 def read_rules(path: Path) -> Rules:
@@ -46,8 +83,9 @@ def _shipped_rules() -> Rules:
 
 def _excepted(sentence: str, morphemes: list[Morpheme], rules: Rules) -> Iterator[int]:
     """Where each morpheme inside a fixed expression starts."""
-    lemmas = "".join(f" {morpheme.lemma}" for morpheme in morphemes) + " "
-    places = accumulate((len(morpheme.lemma) + 1 for morpheme in morphemes), initial=0)
+    each = ["て は" if (m.lemma, m.surface) in CONTRACTED else m.lemma for m in morphemes]
+    lemmas = "".join(f" {lemma}" for lemma in each) + " "
+    places = accumulate((len(lemma) + 1 for lemma in each), initial=0)
     start_at = dict(zip(places, (morpheme.start for morpheme in morphemes), strict=False))
     for pattern in rules.lemma_patterns:
         for found in pattern.finditer(lemmas):
@@ -57,14 +95,25 @@ def _excepted(sentence: str, morphemes: list[Morpheme], rules: Rules) -> Iterato
             yield from range(*found.span())
 
 
-def find_cues(sentence: str, rules: Rules | None = None) -> list[Cue]:
-    """The negation cues of one sentence, with offsets into it."""
-    rules = rules or _shipped_rules()
-    if not rules.any_spelling.search(sentence):
+def find_cues(
+    sentence: str, rules: Rules | None = None, further_kinds: Collection[str] | None = None
+) -> list[Cue]:
+    """The negation cues of one sentence, with offsets into it.
+
+    Besides the paper's kinds it finds `further_kinds`, which by default is all of them.
+    """
+    rules, (text, places) = rules or _shipped_rules(), as_in_dictionary(sentence)
+    if not rules.any_spelling.search(text):
         return []
-    morphemes = analyse(sentence)
-    found = [m for m in morphemes if m.lemma in rules.cues.get(m.pos[0], ())]
+    morphemes = analyse(text)
+    wanted = {PAPERS_KIND, *(rules.further_kinds if further_kinds is None else further_kinds)}
+    kinds = (rules.kind_of(text, morphemes, at) for at in range(len(morphemes)))
+    found = {m: kind for m, kind in zip(morphemes, kinds, strict=True) if kind and kind in wanted}
     if not found:
         return []
-    excepted = set(_excepted(sentence, morphemes, rules))
-    return as_cues([m for m in found if m.start not in excepted], morphemes)
+    excepted = set(_excepted(text, morphemes, rules))
+    kept, given = [m for m in found if m.start not in excepted], places or range(len(text) + 1)
+    return [
+        cue._replace(start=given[cue.start], end=given[cue.end], kind=found[morpheme])
+        for morpheme, cue in zip(kept, as_cues(kept, morphemes), strict=True)
+    ]

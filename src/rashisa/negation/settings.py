@@ -5,6 +5,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, PositiveFloat, PositiveInt, model_validator
 
+from rashisa.files.settings import OwnFiles, OwnSource, Patterns
 from rashisa.jobs.settings import (
     Catalogue,
     Endpoint,
@@ -19,7 +20,9 @@ from rashisa.jobs.settings import (
 
 Detector = Literal["rules", "bert"]
 TaskType = Literal["similarity", "choice", "classification", "span"]
+FurtherKind = Literal["dialect", "conjectural", "prohibitive", "colloquial"]
 ANNOTATORS = 3
+SHEETS = ["review", *(f"annotator{number}" for number in range(1, ANNOTATORS + 1))]
 
 
 class Texts(Section):
@@ -55,11 +58,11 @@ class Task(Section):
         return self
 
 
-class Benchmark(Section):
+class Benchmark(OwnFiles):
     source: Name
-    files: Selection[str] | None = None
+    files: Patterns | None = None
     """None is every file of the source that suits the layout."""
-    texts: Texts
+    texts: Texts = Texts()
     task: Task | None = None
     shards: PositiveInt = 1
     licensed: bool = False
@@ -79,7 +82,7 @@ class RuleLabels(Section):
 
 class Bert(Section):
     model: Name
-    labels: Name | None
+    labels: OwnSource | None
     """The source whose cues.jsonl people labelled."""
     rule_labels: RuleLabels | None
     """In place of that: what the rule detector says of these data sets."""
@@ -107,7 +110,9 @@ class Aggregation(Section):
     smallest_change: PositiveFloat
 
 
-class Importance(Section):
+class Importance(OwnFiles):
+    """Its keys for files are those of the filled sheets."""
+
     datasets: list[Name]
     detector: Detector
     sheets: Name
@@ -122,10 +127,18 @@ class Importance(Section):
     models: list[Name]
     """Those that are scored on the contrast set."""
 
+    @model_validator(mode="after")
+    def _names_its_tables(self) -> Self:
+        names = [f"{dataset}-{sheet}" for dataset in self.datasets for sheet in SHEETS]
+        self.require_tables(names, has_main=False)
+        return self
+
 
 class Negation(Study):
     datasets: Selection[Name]
     detectors: Selection[Detector]
+    further_kinds: list[FurtherKind]
+    """Kinds of cue that the paper's tables leave out, and that get a table of their own."""
     benchmarks: dict[Name, Benchmark]
     bert: Bert
     importance: Importance
@@ -139,10 +152,6 @@ class Negation(Study):
             benchmark = self.benchmarks[name]
             if not benchmark.task or benchmark.texts.layout not in {"rows", "squad"}:
                 raise ValueError(f"importance.datasets: {name} has no task")
-            if unknown := set(benchmark.task.files or []) - set(benchmark.files or []):
-                raise ValueError(
-                    f"benchmarks.{name}.task.files: {min(unknown)} is not among its files"
-                )
         return self
 
     def check_models(self, catalogue: Catalogue) -> None:

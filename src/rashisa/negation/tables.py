@@ -1,7 +1,8 @@
-"""Tables 1 to 3 of the paper."""
+"""Tables 1 to 3 of the paper, and the cues that those leave out."""
 
 import polars as pl
 
+from rashisa.negation.cues import PAPERS_KIND
 from rashisa.stats.shares import part_columns, ratio_columns
 
 PARTS_OF_SPEECH = ["助動詞", "接頭辞", "形容詞", "名詞"]
@@ -56,3 +57,17 @@ def parts_of_speech(documents: pl.DataFrame, seed: int) -> pl.DataFrame:
 
 def positions(documents: pl.DataFrame, seed: int) -> pl.DataFrame:
     return _shares(documents, "position", ["final", "medial"], seed)
+
+
+def further_cues(sentences: pl.LazyFrame, kinds: list[str], seed: int) -> pl.DataFrame:
+    """Each further kind alone, and all of them together with the paper's."""
+    sets = {kind: [kind] for kind in kinds} | {"all": [PAPERS_KIND, *kinds]}
+    rows = []
+    for name, counted in sets.items():
+        cues = pl.col("kinds").list.eval(pl.element().is_in(counted)).list.sum()
+        counts = sentences.select("document", cues=cues, negated=cues > 0, sentences=1)
+        documents = counts.group_by("document").agg(pl.all().cast(pl.Int64).sum())
+        found = documents.collect(engine="streaming").sort("document")
+        shares = part_columns("share", found["negated"], found["sentences"], seed)
+        rows.append({"kind": name} | found.drop("document").sum().row(0, named=True) | shares)
+    return pl.DataFrame(rows)

@@ -5,19 +5,21 @@ from pathlib import Path
 
 import polars as pl
 
+from rashisa.files.cells import ID, NUMBER, TEXT, WHOLE, refuse
 from rashisa.files.documents import read_lines
-from rashisa.files.tables import Columns, read_table, refuse
+from rashisa.files.settings import AS_DOCUMENTED, Parsing
+from rashisa.files.tables import PLACE, Files, named, read_table
 from rashisa.jobs.errors import InputError
-from rashisa.jobs.progress import logger
-from rashisa.reading.corpus import WORD, Corpus
+from rashisa.jobs.progress import understood
+from rashisa.reading.corpus import WORD, Tables
 
 SEGMENT = ["sample_screen", "articleN", "lineN", "segmentN"]
 FLAGS = ["is_first", "is_last", "is_second_last"]
 CODED = ["article", "subj", "sample_screen", "metadata", *FLAGS]
-COLUMNS: Columns = {
-    **dict.fromkeys(CODED, pl.String),
-    **dict.fromkeys(["articleN", "screenN", "lineN", "segmentN", "length"], pl.Int64),
-    **dict.fromkeys(["time", "count_ave_kika"], pl.Float64),
+COLUMNS = {
+    **dict.fromkeys(CODED, ID),
+    **dict.fromkeys(["articleN", "screenN", "lineN", "segmentN", "length"], WHOLE),
+    **dict.fromkeys(["time", "count_ave_kika"], NUMBER),
 }
 
 
@@ -32,7 +34,7 @@ def decode(rows_file: Path, codes_file: Path) -> pl.DataFrame:
     rows = read_table(rows_file, COLUMNS, unique=["subj", *SEGMENT])
     for name in CODED:
         unknown = rows.filter(~pl.col(name).is_in(list(labels[name])))
-        refuse(rows_file, unknown, f"{codes_file.name} has no such code for {name}")
+        refuse(unknown, f"{codes_file.name} has no such code for {name}")
     rows = rows.with_columns(pl.col(name).replace_strict(labels[name]) for name in CODED)
     return rows.with_columns(
         pl.col(FLAGS) == "TRUE", is_main=pl.col("metadata") == "", freq="count_ave_kika"
@@ -61,39 +63,41 @@ def text_sheet(words: pl.DataFrame) -> pl.DataFrame:
     )
 
 
-def _with_text(words: pl.DataFrame, path: Path) -> pl.DataFrame:
-    columns = {name: COLUMNS[name] for name in SEGMENT} | {"surface": pl.String}
-    text = read_table(path, columns, may_be_blank=["surface"], optional=SEGMENT)
+def _with_text(words: pl.DataFrame, files: Files, parsing: Parsing) -> pl.DataFrame:
+    columns = {name: COLUMNS[name].optional() for name in SEGMENT} | {"surface": TEXT.or_blank()}
+    text = read_table(files, columns, parsing)
     masked = text.filter(pl.col("surface").fill_null("_").str.contains("^_+$"))
     refuse(
-        path,
         masked,
         "surface is empty or masked. Fill in each segment's text from BCCWJ, under its licence",
     )
     if set(SEGMENT) <= set(text.columns):
-        refuse(path, text.join(words, SEGMENT, "anti"), "the corpus has no such segment")
-        refuse(path, text.filter(text.select(SEGMENT).is_duplicated()), "the segment stands twice")
+        refuse(text.join(words, SEGMENT, "anti"), "the corpus has no such segment")
+        refuse(text.filter(text.select(SEGMENT).is_duplicated()), "the segment stands twice")
         text = words.select(SEGMENT).join(text, SEGMENT, maintain_order="left")
     lengths = text.head(len(words)).with_columns(expected=words["length"].head(len(text)))
     # In a bare list, one missing row shifts all that follow. Only the first says where.
     wrong = lengths.filter(pl.col("surface").str.len_chars() != pl.col("expected")).head(1)
     if len(text) == len(words) or "lineN" not in text.columns:
-        refuse(path, wrong, f"the segment must have {wrong['expected'].first()!s} characters")
+        refuse(wrong, f"the segment must have {wrong['expected'].first()!s} characters")
     if len(text) != len(words):
-        raise InputError(f"{path} has {len(text)} segments, and the corpus has {len(words)}.")
+        raise InputError(
+            f"{named(files)} has {len(text)} segments, and the corpus has {len(words)}."
+        )
     return words.with_columns(text["surface"])
 
 
-def read_release(fpt: Path, fpt_codes: Path, total: Path, total_codes: Path, text: Path) -> Corpus:
+def read_release(files: list[Path], text: Files, parsing: Parsing = AS_DOCUMENTED) -> Tables:
+    fpt, fpt_codes, total, total_codes = files
     first, whole = decode(fpt, fpt_codes), decode(total, total_codes)
     key = ["subj", *SEGMENT]
-    refuse(fpt, first.join(whole, key, "anti"), f"{total.name} has no such row")
-    refuse(total, whole.join(first, key, "anti"), f"{fpt.name} has no such row")
-    words = _with_text(segments(first), text)
+    refuse(first.join(whole, key, "anti"), f"{total.name} has no such row")
+    refuse(whole.join(first, key, "anti"), f"{fpt.name} has no such row")
+    words = _with_text(segments(first), text, parsing)
     after_gap = words.filter(pl.col("segmentN").diff().over(SEGMENT[:3]) > 1)
-    logger.info("%d segments follow one that no reader's rows hold", len(after_gap))
+    understood.info("%d segments follow one that no reader's rows hold", len(after_gap))
     times = (
-        first.select(*key, "screenN", fpt="time")
+        first.select(*PLACE, *key, "screenN", fpt="time")
         .join(whole.select(*key, total="time"), key)
         .join(words.select(*SEGMENT, *WORD), SEGMENT)
     )

@@ -1,10 +1,12 @@
-"""Evidence for the reading paper's claims: out-of-fold ΔLogLik, article by article."""
+"""Evidence for the reading study's claims: the out-of-fold gain across words, unit by unit."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import polars as pl
 
+from rashisa.reading.runs import CONTROLS
 from rashisa.reading.settings import Reading
 from rashisa.report.claims import Part, paired
 from rashisa.report.lacks import Inputs, Lacks, left_out, too_few
@@ -12,38 +14,49 @@ from rashisa.report.lacks import Inputs, Lacks, left_out, too_few
 COMPARISONS = {
     "tuning_beats_untuned": [(c, "untuned") for c in ["text_only", "eye_track", "multi_task"]],
     "multi_task_beats_text_only": [("multi_task", "text_only")],
-    "real_beats_random": [(c, f"{c}_random") for c in ["eye_track", "multi_task"]],
+    "real_beats_random": [(c, CONTROLS[c]) for c in ["eye_track", "multi_task"]],
 }
+OURS = {f"{name}_beats_shuffled": [(name, CONTROLS[name])] for name in ["warm_head", "direct"]}
+"""They are about whichever measures were tuned on."""
 
 
 def _part(fits: pl.DataFrame, measure: str, better: str, worse: str) -> Part:
     label = f"{better} - {worse}, {measure}"
     first, second = (
-        np.array(fits.filter(measure=measure, condition=name).sort("seed")["by_article"].to_list())
-        for name in (better, worse)
+        fits.filter(measure=measure, condition=c).sort("seed") for c in (better, worse)
     )
-    if not len(first) or not len(second):
+    if first.is_empty() or second.is_empty():
         return Part(label)
-    return paired(label, (first - second) * first.shape[1])  # so that the mean is the corpus's sum
+    part = paired(label, np.subtract(first["by_unit"].to_list(), second["by_unit"].to_list()))
+    ratio = first.select(pl.mean("head_mse") / pl.mean("mean_mse")).item()
+    if ratio and ratio > 1:
+        worse_head = (
+            f"has {ratio:.2g} times the error of the mean, so it has not learned the times."
+        )
+        return replace(part, remark=f"On {measure}, the head of {better} {worse_head}")
+    return part
 
 
 def evidence(
     tables: dict[str, pl.DataFrame], scope: dict[str, Any], seed: int
 ) -> dict[str, list[Part]]:
+    fits = tables["fits"]
+    tuned = fits["measure"].unique(maintain_order=True).to_list()
     return {
-        claim: [_part(tables["fits"], m, *pair) for pair in pairs for m in scope["measures"]]
-        for claim, pairs in COMPARISONS.items()
+        claim: [_part(fits, measure, *pair) for pair in pairs for measure in measures]
+        for comparisons, measures in [(COMPARISONS, scope["measures"]), (OURS, tuned)]
+        for claim, pairs in comparisons.items()
     }
 
 
 def lacks(reading: Reading, scope: dict[str, Any], inputs: Inputs) -> dict[str, Lacks]:
-    shared = [
-        *inputs.of("fit_conditions"),
-        *left_out("reading.measures", scope["measures"], reading.measures),
-        *too_few("reading.seeds", len(reading.seeds)),
-    ]
+    shared = inputs.of("fit_conditions") + too_few("reading.seeds", len(reading.seeds))
+    setting = "reading.tuned_measures" if reading.tuned_measures else "reading.measures"
+    measures = left_out(setting, scope["measures"], reading.tuned)
     conditions = ["untuned", *reading.conditions]  # The untuned model is always evaluated.
     return {
-        claim: shared + left_out("reading.conditions", (c for p in pairs for c in p), conditions)
-        for claim, pairs in COMPARISONS.items()
+        claim: shared
+        + measures * (claim not in OURS)
+        + left_out("reading.conditions", (name for pair in pairs for name in pair), conditions)
+        for claim, pairs in (COMPARISONS | OURS).items()
     }

@@ -1,6 +1,7 @@
 """Every figure of the untuned model and of each training run, on each measure."""
 
 import json
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -8,14 +9,16 @@ import polars as pl
 
 from rashisa.jobs.job import Labels
 from rashisa.jobs.progress import Progress
-from rashisa.reading.regression import Regression
-from rashisa.reading.runs import ANY_MEASURE
+from rashisa.reading.evidence import GAIN, weigh
+from rashisa.reading.regression import CURVES, Regression, gain
+from rashisa.reading.settings import ANY_MEASURE
+
+ADDED = ["surprisal"]
 
 
 def perplexity(surprisal: pl.DataFrame) -> float:
     """By token, so it compares only models that share a tokenizer."""
-    tokens = surprisal.unique("article")["tokens_in_article"].sum()
-    return float(2 ** (float(surprisal["surprisal"].sum()) / int(tokens)))
+    return float(2 ** (float(surprisal["surprisal"].sum()) / float(surprisal["tokens"].sum())))
 
 
 class Evaluator:
@@ -33,37 +36,54 @@ class Evaluator:
         ]
 
     def _by_article(self, gains: Any, total: float) -> list[float]:
-        """Each article's part of the total. Rows' gains miss a little of it, which they share."""
+        """Each article's part. What the rows' gains leave of the total is spread evenly."""
         rows = self.whole.rows.select("article", gain=gains + (total - gains.sum()) / len(gains))
         return rows.group_by("article").agg(pl.sum("gain")).sort("article")["gain"].to_list()
 
+    def _on_unseen_rows(self, surprisal: pl.DataFrame) -> float | None:
+        if any(rest.problem for _, rest in self.folds):
+            return None
+        total = 0.0
+        for test, rest in self.folds:
+            rows, full = (
+                test.with_surprisal(surprisal),
+                rest.fit(rest.with_surprisal(surprisal), ADDED),
+            )
+            total += (test.log_density(full, rows) - test.log_density(rest.baseline(), rows)).sum()
+        return total
+
     def evaluate(self, surprisal: pl.DataFrame) -> dict[str, Any]:
+        """`evidence` is over all articles, and `test_evidence` over the first fold's."""
         whole, (first_test, _) = self.whole, self.folds[0]
-        full, delta = whole.fit(surprisal)
-        gains = whole.log_density(full, surprisal) - whole.log_density(whole.baseline, surprisal)
-        held_out = sum(
-            (
-                test.log_density(rest.fit(surprisal)[0], surprisal)
-                - test.log_density(rest.baseline, surprisal)
-            ).sum()
-            for test, rest in self.folds
+        found, rows = weigh(whole, surprisal), whole.with_surprisal(surprisal)
+        full, baseline = whole.fit(rows, ADDED), whole.baseline()
+        gains = whole.log_density(full, rows) - whole.log_density(baseline, rows)
+        tested = None if first_test.problem else weigh(first_test, surprisal)
+        spillover, curved = (
+            whole.fit(rows, [*ADDED, "prev_surprisal"]),
+            whole.fit(rows, [*CURVES, *ADDED]),
         )
         return {
             "measure": whole.measure,
             "test_n": len(first_test.rows),
-            "test_delta_loglik": first_test.fit(surprisal)[1],
+            "test_delta_loglik": tested and tested.delta_loglik,
+            "test_evidence": tested and json.dumps(asdict(tested)),
             "n": len(whole.rows),
-            "delta_loglik": delta,
-            "by_article": self._by_article(gains, delta),
-            "unseen_rows_delta_loglik": float(held_out),
-            "spillover_delta_loglik": whole.fit(surprisal, spillover=True)[1],
+            "delta_loglik": found.delta_loglik,
+            "evidence": json.dumps(asdict(found)),
+            "by_article": self._by_article(gains, found.delta_loglik),
+            "by_unit": found.values[GAIN],
+            "unseen_rows_delta_loglik": self._on_unseen_rows(surprisal),
+            "spillover_delta_loglik": gain(spillover, baseline),
+            "curved_delta_loglik": gain(curved, whole.baseline([*CURVES])),
             "perplexity": perplexity(surprisal),
+            "note": " ".join(whole.notes),
         }
 
 
 def head_errors(folds: list[dict[str, Any]]) -> dict[str, float | None]:
     """On the real times of test articles: the head's error, and that of the training mean."""
-    tokens = sum(fold["timed_tokens"] for fold in folds)
+    tokens = sum(fold.get("timed_tokens", 0) for fold in folds)
     return {
         name: sum(fold["squared_errors"][at] for fold in folds) / tokens if tokens else None
         for at, name in enumerate(["head_mse", "mean_mse"])
@@ -73,7 +93,7 @@ def head_errors(folds: list[dict[str, Any]]) -> dict[str, float | None]:
 def curve_rows(folds: list[dict[str, Any]]) -> pl.DataFrame:
     rows = [(epoch, *losses) for fold in folds for epoch, losses in enumerate(fold["curve"], 1)]
     schema = {"epoch": pl.Int64, "training": pl.Float64, "validation": pl.Float64}
-    return pl.DataFrame(rows, schema, orient="row")
+    return pl.DataFrame(rows, schema, orient="row").fill_nan(None)
 
 
 def fit_conditions(
@@ -101,5 +121,7 @@ def fit_conditions(
             curve_rows(folds).with_columns(condition=pl.lit(condition), measure=pl.lit(measure))
         )
         progress.advance()
-    errors = dict.fromkeys(["head_mse", "mean_mse"], pl.Float64)
+    errors = dict.fromkeys(
+        ["head_mse", "mean_mse", "test_delta_loglik", "unseen_rows_delta_loglik"], pl.Float64
+    )
     return pl.DataFrame(rows, schema_overrides=errors), pl.concat(points)

@@ -1,13 +1,44 @@
-"""Fit against perplexity, and the training curves."""
+"""The untuned models side by side, fit against perplexity, and the training curves."""
 
 from typing import get_args
 
 import polars as pl
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from rashisa.reading.evidence import SHARE
 from rashisa.reading.settings import Condition
 
 COLOURS = {name: f"C{number}" for number, name in enumerate(get_args(Condition))}
+
+
+def _intervals(axes: Axes, labels: pl.Series, rows: pl.DataFrame, column: str) -> None:
+    """In percent, the first row on top."""
+    value, low, high = (100 * rows[column + end].cast(pl.Float64) for end in ["", "_low", "_high"])
+    axes.axvline(0, color="0.6", linewidth=0.8)
+    axes.hlines(range(len(rows)), low.to_numpy(), high.to_numpy(), color="C0")
+    axes.plot(value.to_numpy(), range(len(rows)), "o", color="C0")
+    axes.set_yticks(range(len(rows)), labels.to_list())
+    axes.set_ylim(len(rows) - 0.5, -0.5)
+
+
+def untuned_figure(fits: pl.DataFrame, gaps: pl.DataFrame) -> Figure:
+    """For each corpus and measure: the models, and the first one's lead over each of the others."""
+    panels = fits.partition_by("corpus", "measure", as_dict=True)
+    heights = [0.3 * len(panel) + 1 for panel in panels.values()]
+    figure = Figure((5.5 if gaps.is_empty() else 11, sum(heights)), layout="constrained")
+    grid = figure.add_gridspec(len(panels), 1 if gaps.is_empty() else 2, height_ratios=heights)
+    for at, ((corpus, measure), panel) in enumerate(panels.items()):
+        title = f"{corpus}, {measure}"
+        axes = figure.add_subplot(grid[at, 0], title=title, xlabel="Words' variance explained, %")
+        _intervals(axes, panel["model"], panel, SHARE)
+        if len(panel) > 1:
+            own = gaps.filter(corpus=corpus, measure=measure, model=(first := panel["model"][0]))
+            axes = figure.add_subplot(
+                grid[at, 1], title=f"{first} minus", xlabel="Paired difference, points"
+            )
+            _intervals(axes, own["minus"], own, f"{SHARE}_difference")
+    return figure
 
 
 def perplexity_figure(runs: pl.DataFrame) -> Figure:
@@ -19,7 +50,7 @@ def perplexity_figure(runs: pl.DataFrame) -> Figure:
             1, len(panels), place, title=measure, xlabel="Perplexity", ylabel="ΔLogLik"
         )
         for (condition,), points in panel.group_by("condition", maintain_order=True):
-            marker = "x" if condition.endswith("random") else "o"
+            marker = "x" if condition.endswith(("random", "shuffled")) else "o"
             axes.scatter(
                 points["perplexity"],
                 points["delta_loglik"],
@@ -39,10 +70,12 @@ def curve_figure(curves: pl.DataFrame) -> Figure:
         pl.mean("training", "validation")
     )
     panels = means.partition_by("condition", as_dict=True)
-    figure = Figure((3 * max(1, len(panels)), 3.4), layout="constrained")
+    columns = min(3, max(1, len(panels)))
+    rows = max(1, -(-len(panels) // columns))
+    figure = Figure((3.2 * columns, 3 * rows), layout="constrained")
     for place, ((condition,), panel) in enumerate(panels.items(), 1):
         axes = figure.add_subplot(
-            1, len(panels), place, title=condition, xlabel="Epoch", ylabel="Loss"
+            rows, columns, place, title=condition, xlabel="Epoch", ylabel="Loss"
         )
         axes.xaxis.get_major_locator().set_params(integer=True)  # type: ignore[call-arg]
         for colour, ((measure,), line) in enumerate(panel.group_by("measure", maintain_order=True)):

@@ -4,7 +4,7 @@ fed        S    a    b
 predicts   a    b    c      the token, and by the head its time
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -26,10 +26,10 @@ class Example(NamedTuple):
     """For the path's scored tokens."""
 
 
-def add_head(network: Any) -> None:
+def add_head(network: Any, is_linear: bool = False) -> None:
     width, output = network.get_output_embeddings().weight.shape[1], network.get_output_embeddings()
-    head = nn.Sequential(nn.Linear(width, width), nn.ReLU(), nn.Linear(width, 1))
-    network.add_module(HEAD, head.to(output.weight.device))
+    hidden = [] if is_linear else [nn.Linear(width, width), nn.ReLU()]
+    network.add_module(HEAD, nn.Sequential(*hidden, nn.Linear(width, 1)).to(output.weight.device))
 
 
 def examples_of(articles: Sequence[Timed], window: int | None) -> list[Example]:
@@ -61,10 +61,10 @@ def collate(examples: Sequence[Example]) -> dict[str, torch.Tensor]:
     }
 
 
-def predict(
+def read(
     network: Any, batch: dict[str, torch.Tensor], with_logits: bool
 ) -> tuple[torch.Tensor, torch.Tensor]:
-    """The logits and the head's times, at the batch's places."""
+    """The logits and the last states, at the batch's places."""
     hidden = []
     output_layer = network.get_output_embeddings()
     with output_layer.register_forward_pre_hook(lambda _, inputs: hidden.append(inputs[0])):
@@ -74,7 +74,20 @@ def predict(
             input_ids=batch["tokens"],
             use_cache=False,
         )
-    states = hidden[0].flatten(0, 1)[batch["places"].to(hidden[0].device)]
+    return logits, hidden[0].flatten(0, 1)[batch["places"].to(hidden[0].device)]
+
+
+def batches_of(network: Any, examples: Sequence[Example]) -> Iterator[dict[str, torch.Tensor]]:
+    """One for each example, on the network's device."""
+    for example in examples:
+        yield {name: tensor.to(network.device) for name, tensor in collate([example]).items()}
+
+
+def predict(
+    network: Any, batch: dict[str, torch.Tensor], with_logits: bool
+) -> tuple[torch.Tensor, torch.Tensor]:
+    """The logits and the head's times, at the batch's places."""
+    logits, states = read(network, batch, with_logits)
     head = getattr(network, HEAD)
     return logits, head(states.to(head[0].weight))[:, 0].to(batch["targets"].device)
 

@@ -1,28 +1,36 @@
-"""The paper's ten predictors, computed where a corpus lacks them."""
+"""The paper's ten predictors, computed where a corpus lacks them, and the user's own."""
 
-import math
-import unicodedata
 from statistics import fmean
 
 import polars as pl
-from wordfreq import get_frequency_dict, zipf_frequency
+from wordfreq import zipf_frequency
+from wordfreq.tokens import tokenize
 
-from rashisa.jobs.progress import logger
+from rashisa.jobs.errors import InputError
+from rashisa.jobs.progress import understood
 from rashisa.reading.corpus import WORD
-from rashisa.text.morphology import analyse
+from rashisa.reading.settings import Contents
 
-NOT_WORDS = {"補助記号", "空白"}
+OWN = "own "
+"""Before the name of each column that the user adds to the baseline."""
+SENTENCE_END = r"""[。．.!?！？]["'”’」』）)]*\s*$"""
+MOST_LEVELS = 100
+
+
+def _frequencies(segment: str, language: str) -> list[float]:
+    """On the Zipf scale, where a word that the list lacks is 0."""
+    try:
+        # wordfreq splits Japanese by another dictionary than UniDic, as its list was counted.
+        words = tokenize(segment, language) if language == "ja" else [segment]
+        return [zipf_frequency(word, language) for word in words]
+    except (LookupError, ValueError, ImportError) as error:
+        cause = f"wordfreq has no frequencies for the language {language} ({error})"
+        raise InputError(f"{cause}. Give them in a column freq.") from None
 
 
 def frequency(segment: str, language: str) -> float:
-    """On the Zipf scale, where an unknown word is 0. In Japanese, the mean over its words."""
-    if language != "ja":
-        return float(zipf_frequency(segment, language))
-    # wordfreq's own tokenizer for Japanese would need a second MeCab and a second dictionary.
-    known = get_frequency_dict("ja")
-    words = (m.surface for m in analyse(segment) if m.pos[0] not in NOT_WORDS)
-    shares = [known.get(unicodedata.normalize("NFKC", word).casefold(), 1e-9) for word in words]
-    return fmean(9 + math.log10(share) for share in shares) if shares else 0.0
+    """In Japanese, the mean over the segment's words."""
+    return fmean(_frequencies(segment, language) or [0])
 
 
 def with_previous(words: pl.DataFrame) -> pl.DataFrame:
@@ -32,26 +40,49 @@ def with_previous(words: pl.DataFrame) -> pl.DataFrame:
 
 def complete(words: pl.DataFrame, language: str) -> pl.DataFrame:
     """`words` must be in reading order. An article without lines counts as one line."""
+    if "freq" not in words.columns:
+        found = {text: _frequencies(text, language) for text in words["surface"].unique()}
+        each = [found[text] or [0.0] for text in words["surface"]]
+        words = words.with_columns(
+            freq=pl.Series([*map(fmean, each)]),
+            not_in_list=pl.Series([own.count(0) for own in each]),
+        )
+        understood.info("freq is from wordfreq, which lacks %d words", words["not_in_list"].sum())
     line = [pl.col("article"), pl.col("lineN").rle_id()]
     from_end = (pl.len() - pl.int_range(pl.len())).over(line)
+    ends = pl.col("surface").str.contains(SENTENCE_END).shift(fill_value=False)
     computed = {
         "length": pl.col("surface").str.len_chars(),
-        "freq": pl.col("surface").map_elements(lambda text: frequency(text, language), pl.Float64),
         "lineN": pl.lit(1),
         "segmentN": pl.int_range(1, pl.len() + 1).over(line),
         "is_first": pl.int_range(pl.len()).over(line) == 0,
         "is_last": from_end == 1,
         "is_second_last": from_end == 2,
         "is_main": pl.lit(True),
+        "sentence": ends.cum_sum().over("article"),
     }
-    for name, value in computed.items():
-        if name not in words.columns:
-            logger.info("The corpus has no %s, so it is computed", name)
-            words = words.with_columns(value.alias(name))
-    return with_previous(words)
+    if absent := [name for name in computed if name not in words.columns]:
+        understood.info("Computed, since the corpus lacks them: %s", ", ".join(absent))
+    for name in absent:
+        words = words.with_columns(computed[name].alias(name))
+    numbered = pl.col("sentence").rle_id().over("article").cast(pl.Int64) + 1
+    return with_previous(words.with_columns(numbered))
 
 
-def regression_rows(words: pl.DataFrame, times: pl.DataFrame) -> pl.DataFrame:
-    """Each reader's times on each word, with the word's predictors and without its text."""
-    times = times if "screenN" in times.columns else times.with_columns(screenN=1)
-    return times.join(words.drop("surface", strict=False), WORD).sort(*WORD, "subj")
+def regression_rows(words: pl.DataFrame, times: pl.DataFrame, contents: Contents) -> pl.DataFrame:
+    """Each reader's times on each word, with its predictors and without its text or their id."""
+    defaults = {"screenN": 1, "subj": 1}
+    times = times.with_columns(**{n: v for n, v in defaults.items() if n not in times.columns})
+    rows = times.join(words.drop("surface").with_row_index("word"), WORD)
+    for name in [*contents.covariates, *contents.factors]:
+        if name not in rows.columns:
+            raise InputError(f"The corpus has no column {name}, which is listed as a predictor.")
+    own = [pl.col(name).alias(OWN + name) for name in contents.covariates]
+    for name in contents.factors:
+        if len(levels := rows[name].drop_nulls().unique().sort()) > MOST_LEVELS:
+            raise InputError(
+                f"The factor {name} has {len(levels)} levels, and may have {MOST_LEVELS}."
+            )
+        own += [(pl.col(name) == level).alias(f"{OWN}{name}={level}") for level in levels]
+    rows = rows.with_columns(*own, pl.col("subj").rank("dense"))
+    return rows.drop(*contents.covariates, *contents.factors).sort("word", "subj")

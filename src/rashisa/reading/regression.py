@@ -1,86 +1,100 @@
-"""How much surprisal adds to the paper's mixed model of reading times."""
+"""How much surprisal adds to the paper's mixed model of reading times, and to sounder ones."""
 
-from functools import cached_property
-from typing import Any
+from collections.abc import Sequence
 
 import numpy as np
 import polars as pl
 from scipy.stats import norm
 
-from rashisa.jobs.errors import InputError
+from rashisa.reading.corpus import WORD
+from rashisa.reading.predictors import OWN
 from rashisa.stats.mixed import MixedFit, fit_mixed
 
 BASELINE = [
     *["prev_length", "length", "prev_freq", "freq", "is_first", "is_last", "is_second_last"],
     *["screenN", "lineN", "segmentN"],
 ]
+CURVES = {
+    f"{name}^{n}": pl.col(name).cast(float) ** n for name in ["length", "freq"] for n in [2, 3]
+}
 GROUPS = ["article", "subj"]
-OPTIMISER_SLACK = 1e-6
+SPARE_WORDS = 5
+"""Beyond one for each predictor."""
+OPTIMISER_SLACK = 1e-4
 
 
 class Regression:
     """One measure's rows. Every model is fitted to these real log times, by maximum likelihood."""
 
     def __init__(self, times: pl.DataFrame, measure: str) -> None:
+        self.times, self.measure = times, measure
+        self.predictors = BASELINE + [name for name in times.columns if name.startswith(OWN)]
         main = times.filter("is_main")
         fixated = main.filter(pl.col(measure) > 0)
-        self.times, self.measure = times, measure
-        self.rows = fixated.drop_nulls("prev_length").with_columns(pl.col(measure).log())
+        later = fixated.drop_nulls("prev_length")
+        self.rows = later.drop_nulls(self.predictors).with_columns(pl.col(measure).log(), **CURVES)
         self.dropped = {
             "dropped_not_main_text": len(times) - len(main),
             "dropped_unfixated": len(main) - len(fixated),
-            "dropped_first_words": len(fixated) - len(self.rows),
+            "dropped_first_words": len(fixated) - len(later),
+            "dropped_missing_predictor": len(later) - len(self.rows),
         }
-        for group in GROUPS:
-            if self.rows[group].n_unique() < 2:
-                raise InputError(f"The mixed model of {measure} needs more than one {group}.")
+        self.words = self.rows["word"].n_unique()
+        self.groups = [name for name in GROUPS if 1 < self.rows[name].n_unique() < len(self.rows)]
+        self.word_groups = self.groups + ["word"] * (self.words < len(self.rows))
+        """With one row a word, as for means, the residual is that word's own intercept."""
+        self._baselines: dict[tuple[str, ...], MixedFit] = {}
+
+    @property
+    def problem(self) -> str | None:
+        """Why nothing can be fitted, if the data alone shows that."""
+        measure, fewest = self.measure, len(self.predictors) + SPARE_WORDS
+        if not (self.times[measure] > 0).any():
+            return f"every {measure} is 0 or missing, so no word was read."
+        if self.words < fewest:
+            return (
+                f"{self.words} words can be used for {measure}, and the regression needs {fewest}."
+            )
+        if self.rows.select(pl.col(measure).n_unique().over("subj").max()).item() == 1:
+            return f"{measure} is the same for every word, so there is nothing to explain."
+        return None
+
+    @property
+    def notes(self) -> list[str]:
+        """Where the model is not the paper's."""
+        left_out = [name for name in GROUPS if name not in self.groups]
+        notes = [f"No intercept for {name}, which has too few levels." for name in left_out]
+        if "word" not in self.word_groups:
+            notes.append("Each word has one time, so the share is of the residual variance.")
+        return notes
 
     def on(self, articles: pl.Series) -> "Regression":
-        return Regression(
-            self.times.filter(pl.col("article").is_in(articles.implode())), self.measure
-        )
-
-    @cached_property
-    def baseline(self) -> MixedFit:
-        return fit_mixed(self.rows, self.measure, BASELINE, GROUPS)
+        chosen = pl.col("article").is_in(articles.implode())
+        return Regression(self.times.filter(chosen), self.measure)
 
     def with_surprisal(self, surprisal: pl.DataFrame) -> pl.DataFrame:
-        words = surprisal.sort("article", "word_id").select(
-            "article",
-            "word_id",
-            "surprisal",
-            prev_surprisal=pl.col("surprisal").shift().over("article"),
-        )
-        return self.rows.join(
-            words, ["article", "word_id"], "left", validate="m:1", maintain_order="left"
-        )
+        previous = pl.col("surprisal").shift().over("article")
+        words = surprisal.sort(WORD).select(*WORD, "surprisal", "tokens", prev_surprisal=previous)
+        return self.rows.join(words, WORD, "left", validate="m:1", maintain_order="left")
 
-    def fit(self, surprisal: pl.DataFrame, spillover: bool = False) -> tuple[MixedFit, float]:
-        """The model with surprisal, and its gain in log-likelihood."""
-        added = ["surprisal", "prev_surprisal"][: 1 + spillover]
-        full = fit_mixed(self.with_surprisal(surprisal), self.measure, BASELINE + added, GROUPS)
-        delta = full.loglik - self.baseline.loglik
-        if delta < -OPTIMISER_SLACK:
-            raise ArithmeticError(
-                f"Adding surprisal lowered the likelihood of {self.measure} by {-delta}."
-            )
-        return full, max(0.0, delta)
+    def fit(self, rows: pl.DataFrame, added: Sequence[str], by_word: bool = False) -> MixedFit:
+        groups = self.word_groups if by_word else self.groups
+        return fit_mixed(rows, self.measure, [*self.predictors, *added], groups)
 
-    def log_density(self, fit: MixedFit, surprisal: pl.DataFrame) -> np.ndarray:
+    def baseline(self, added: Sequence[str] = (), by_word: bool = False) -> MixedFit:
+        """Without anything of a language model's, so that all models share it."""
+        if (key := (*added, str(by_word))) not in self._baselines:
+            self._baselines[key] = self.fit(self.rows, added, by_word)
+        return self._baselines[key]
+
+    def log_density(self, fit: MixedFit, rows: pl.DataFrame) -> np.ndarray:
         """Of each row under a fit, which may come from other articles."""
-        rows = self.with_surprisal(surprisal)
         mean, deviation = fit.predict(rows)
         return np.asarray(norm.logpdf(rows[self.measure].to_numpy(), mean, deviation))
 
-    def summary(self, surprisal: pl.DataFrame) -> dict[str, Any]:
-        """A row of the `untuned` table."""
-        full, delta = self.fit(surprisal)
-        return {
-            "measure": self.measure,
-            "n": len(self.rows),
-            "delta_loglik": delta,
-            "delta_loglik_per_row": delta / len(self.rows),
-            "surprisal_slope": full.coefficients["surprisal"],
-            **self.dropped,
-            "unknown_tokens": surprisal.unique("article")["unknown_tokens_in_article"].sum(),
-        }
+
+def gain(full: MixedFit, baseline: MixedFit) -> float:
+    """In log-likelihood, of a model that holds the other."""
+    if (delta := full.loglik - baseline.loglik) < -OPTIMISER_SLACK:
+        raise ArithmeticError(f"Adding surprisal lowered the likelihood by {-delta}.")
+    return max(0.0, delta)

@@ -4,9 +4,10 @@ import numpy as np
 import polars as pl
 
 from rashisa.jobs.errors import InputError
-from rashisa.reading.settings import Reading
+from rashisa.reading.settings import ANY_MEASURE, Reading
 
-ANY_MEASURE = "any"
+CONTROLS = {name: f"{name}_random" for name in ["eye_track", "multi_task"]}
+CONTROLS |= {name: f"{name}_shuffled" for name in ["warm_head", "direct"]}
 
 
 def training_runs(settings: Reading) -> list[str]:
@@ -15,28 +16,32 @@ def training_runs(settings: Reading) -> list[str]:
         f"{condition}@{measure}@{seed}"
         for condition in settings.conditions
         if condition != "untuned"
-        for measure in ([ANY_MEASURE] if condition == "text_only" else settings.measures)
+        for measure in ([ANY_MEASURE] if condition == "text_only" else settings.tuned)
         for seed in settings.seeds
     ]
 
 
 def language_weight(condition: str, multi_task_weight: float) -> float:
-    if condition.startswith("multi_task"):
+    if condition.startswith(("multi_task", "warm_head")):
         return multi_task_weight
     return float(condition == "text_only")
 
 
-def split_articles(articles: pl.Series, folds: int, validation: int, seed: int) -> pl.DataFrame:
+def split_articles(
+    articles: pl.Series, folds: int, validation: int, seed: int, trains: bool = True
+) -> pl.DataFrame:
     """One row for each fold and article, with its role. Every article is tested exactly once."""
     names = np.random.default_rng(seed).permutation(articles.unique().sort().to_numpy())
+    folds = folds if trains else min(folds, len(names))
     parts, rows = np.array_split(names, folds), []
-    if len(parts[-1]) < 2 or len(names) - len(parts[0]) - validation < 1:
+    if trains and (len(names) < folds or len(names) - len(parts[0]) - validation < 1):
         raise InputError(
-            f"{len(names)} articles are too few for {folds} folds of two or more, "
-            f"with {validation} for validation and some left for training."
+            f"{len(names)} articles are too few for {folds} folds, with {validation} for "
+            "validation and some left for training. Lower reading.folds and "
+            "reading.validation_articles, or tune nothing, with reading.conditions: [untuned]."
         )
     for fold in range(folds):
-        others = np.concatenate([*parts[fold + 1 :], *parts[:fold]])
+        others = np.concatenate([names[:0], *parts[fold + 1 :], *parts[:fold]])
         roles = {
             "test": parts[fold],
             "validation": others[:validation],

@@ -6,16 +6,15 @@ from rashisa.lm.language_model import LanguageModel
 from rashisa.lm.scoring import surprisal_of_texts
 
 
-def word_surprisal(model: LanguageModel, words: pl.DataFrame, separator: str) -> pl.DataFrame:
-    """`words` must be in reading order. Each article is one text."""
-    articles = words.group_by("article", maintain_order=True).agg("word_id", "surface")
-    results = surprisal_of_texts(model, articles["surface"].to_list(), separator)
-    return (
-        articles.drop("surface")
-        .with_columns(
-            surprisal=pl.Series([result.bits for result in results]),
-            tokens_in_article=pl.Series([result.tokens for result in results]),
-            unknown_tokens_in_article=pl.Series([result.unknown_tokens for result in results]),
-        )
-        .explode("word_id", "surprisal")
+def word_surprisal(
+    model: LanguageModel, words: pl.DataFrame, separator: str, correction: bool = False
+) -> pl.DataFrame:
+    """`words` must be in reading order. A context's unknown tokens stand at its first word."""
+    texts = words.group_by("context", maintain_order=True).agg("surface")["surface"].to_list()
+    results = surprisal_of_texts(model, texts, separator, correction)
+    unknown = ([result.unknown_tokens] + [0] * (len(result.bits) - 1) for result in results)
+    return words.select("article", "word_id").with_columns(
+        surprisal=pl.Series([bits for result in results for bits in result.bits]),
+        tokens=pl.Series([count for result in results for count in result.tokens]),
+        unknown_tokens=pl.Series([count for counts in unknown for count in counts]),
     )

@@ -80,3 +80,12 @@ def randomised(
         Timed(tokens, random.normal(mean, deviation, len(tokens)) + 0 * real)
         for tokens, real in articles
     ]
+
+
+def shuffled(articles: Sequence[Timed], random: np.random.Generator) -> list[Timed]:
+    """The same times, dealt out anew to the tokens that have one."""
+    targets = np.concatenate([article.targets for article in articles])
+    known = ~np.isnan(targets)
+    targets[known] = random.permutation(targets[known])
+    parts = np.split(targets, np.cumsum([len(article.tokens) for article in articles])[:-1])
+    return [Timed(article.tokens, part) for article, part in zip(articles, parts, strict=True)]

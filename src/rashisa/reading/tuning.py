@@ -19,12 +19,13 @@ from rashisa.lm.language_model import LanguageModel
 from rashisa.lm.pinned import load_pinned
 from rashisa.lm.pins import read_pin
 from rashisa.lm.training import train
-from rashisa.reading import head
+from rashisa.reading import direct, head
 from rashisa.reading.surprisal import word_surprisal
-from rashisa.reading.targets import Timed, moments, randomised, timed_article
+from rashisa.reading.targets import Timed, moments, randomised, shuffled, timed_article
+from rashisa.reading.warm_head import fit_head
 
 if TYPE_CHECKING:
-    from rashisa.reading.settings import Training
+    from rashisa.reading.settings import Direct, Training
 
 WEIGHT_FILES = ("*.safetensors", "*.bin", "*.index.json", "*.h5", "*.msgpack", "*.onnx", ".*")
 
@@ -33,12 +34,13 @@ WEIGHT_FILES = ("*.safetensors", "*.bin", "*.index.json", "*.h5", "*.msgpack", "
 class Run:
     pin: Path
     words: pl.DataFrame
-    """In reading order, with `times`: a list of one mean, or of each reader's time."""
+    """In reading order, with their times as word_times.py gives them."""
     splits: pl.DataFrame
     separator: str
+    correction: bool
+    condition: str
     language_weight: float
-    random_times: bool
-    training: "Training"
+    training: "Training | Direct"
     seed: int
 
     def words_of(self, fold: int, role: str) -> pl.DataFrame:
@@ -53,7 +55,7 @@ class Run:
                 np.array(a["times"].to_list(), float).T.tolist(),
                 self.separator,
             )
-            for a in self.words_of(fold, role).partition_by("article")
+            for a in self.words_of(fold, role).partition_by("context")
         ]
 
 
@@ -61,31 +63,40 @@ def _squared_errors(
     model: LanguageModel, articles: list[Timed], guess: float
 ) -> Iterator[np.ndarray]:
     """For each token with a real time: the head's, and that of always guessing."""
-    for example in head.examples_of(articles, model.window):
-        batch = {
-            name: tensor.to(model.network.device)
-            for name, tensor in head.collate([example]).items()
-        }
+    examples = head.examples_of(articles, model.window)
+    for example, batch in zip(examples, head.batches_of(model.network, examples), strict=True):
         with torch.no_grad():
             times = head.predict(model.network, batch, with_logits=False)[1].cpu().numpy()
         errors = np.stack([times - example.targets, guess - example.targets], axis=1) ** 2
         yield errors[~np.isnan(example.targets)]
 
 
-def _tune(run: Run, fold: int, work: Path) -> tuple[LanguageModel, dict[str, Any]]:
-    set_seed(run.seed)
-    # At the paper's learning rate, bfloat16 would round every update away.
-    model = load_pinned(run.pin, "float32")
-    model.require_tunable()
-    head.add_head(model.network)
+def _tune_directly(
+    run: Run, settings: "Direct", model: LanguageModel, fold: int, work: Path
+) -> dict[str, Any]:
+    taught = [run.words_of(fold, role) for role in ("training", "validation")]
+    if run.condition.endswith("shuffled"):
+        random = np.random.default_rng([run.seed, fold])
+        taught = [direct.with_shuffled_times(words, random) for words in taught]
+    training, validation = (direct.examples_of(model, words, run.separator) for words in taught)
+    return direct.tune_directly(model, training, validation, settings, run.seed, work)
+
+
+def _tune_with_a_head(
+    run: Run, settings: "Training", model: LanguageModel, fold: int, work: Path
+) -> dict[str, Any]:
+    is_warm = run.condition.startswith("warm_head")
+    head.add_head(model.network, is_linear=is_warm)
     training, validation, test = (
         run.timed(model, fold, role) for role in ("training", "validation", "test")
     )
-    taught = [training, validation]
-    if run.random_times:
-        random = np.random.default_rng([run.seed, fold])
+    taught, random = [training, validation], np.random.default_rng([run.seed, fold])
+    if run.condition.endswith("random"):
         taught = [randomised(articles, training, random) for articles in taught]
+    elif run.condition.endswith("shuffled"):
+        taught = [shuffled(articles, random) for articles in taught]
     examples, held_out = (head.examples_of(articles, model.window) for articles in taught)
+    chosen = {"ridge_penalty": fit_head(model.network, examples, held_out)} if is_warm else {}
     curve = train(
         model.network,
         examples,
@@ -94,10 +105,10 @@ def _tune(run: Run, fold: int, work: Path) -> tuple[LanguageModel, dict[str, Any
         work=work,
         validation=held_out,
         seed=run.seed,
-        num_train_epochs=run.training.epochs,
-        per_device_train_batch_size=run.training.batch_articles,
-        per_device_eval_batch_size=run.training.batch_articles,
-        learning_rate=run.training.learning_rate,
+        num_train_epochs=settings.epochs,
+        per_device_train_batch_size=settings.batch_articles,
+        per_device_eval_batch_size=settings.batch_articles,
+        learning_rate=settings.learning_rate,
         max_grad_norm=0,
         logging_strategy="epoch",
         # A fold is short, so a killed one starts again.
@@ -108,12 +119,17 @@ def _tune(run: Run, fold: int, work: Path) -> tuple[LanguageModel, dict[str, Any
         if run.language_weight < 1
         else np.zeros((0, 2))
     )
-    return model, {
-        "fold": fold,
-        "curve": curve,
-        "timed_tokens": len(errors),
-        "squared_errors": errors.sum(0).tolist(),
-    }
+    squared = {"timed_tokens": len(errors), "squared_errors": errors.sum(0).tolist()}
+    return chosen | {"curve": curve} | squared
+
+
+def _tune(run: Run, fold: int, work: Path) -> tuple[LanguageModel, dict[str, Any]]:
+    set_seed(run.seed)
+    # At the paper's learning rate, bfloat16 would round every update away.
+    model = load_pinned(run.pin, "float32")
+    model.require_tunable()
+    tune: Any = _tune_directly if run.condition.startswith("direct") else _tune_with_a_head
+    return model, {"fold": fold} | tune(run, run.training, model, fold, work)
 
 
 def _save(model: LanguageModel, pin: Path, folder: Path) -> None:
@@ -124,8 +140,9 @@ def _save(model: LanguageModel, pin: Path, folder: Path) -> None:
     for file in source.iterdir():
         if file.is_file() and not any(map(file.match, WEIGHT_FILES)):
             shutil.copyfile(file, folder / file.name)
-    save_model(getattr(network, head.HEAD), str(folder / f"{head.HEAD}.safetensors"))
-    delattr(network, head.HEAD)
+    if hasattr(network, head.HEAD):
+        save_model(getattr(network, head.HEAD), str(folder / f"{head.HEAD}.safetensors"))
+        delattr(network, head.HEAD)
     network.save_pretrained(folder)
 
 
@@ -138,9 +155,10 @@ def cross_validate(run: Run, work: Path, folder: Path) -> tuple[pl.DataFrame, li
             logger.info("Fold %d", fold)
             model, found = _tune(run, fold, work / "checkpoints")
             note.write_text(json.dumps(found))
-            word_surprisal(model, run.words_of(fold, "test"), run.separator).write_parquet(
-                work / "partial"
+            tested = word_surprisal(
+                model, run.words_of(fold, "test"), run.separator, run.correction
             )
+            tested.write_parquet(work / "partial")
             if fold == 0:
                 _save(model, run.pin, work / "model")
             (work / "partial").replace(scored)

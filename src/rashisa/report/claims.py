@@ -31,6 +31,8 @@ class Part:
     """Of `items` independent trials, in place of `error`."""
     doubt: str | None = None
     """Why it can carry no verdict."""
+    remark: str | None = None
+    """What a reader must know of it, which leaves the verdict as it is."""
 
     def interval(self, error_rate: float) -> tuple[float, float]:
         """Banerjee's: Student's margins over items and over seeds, added in quadrature.
@@ -65,13 +67,16 @@ def _judge_part(claim: Claim, part: Part, error_rate: float) -> dict[str, Any]:
     if not np.isfinite(part.estimates).all():
         return row | {"verdict": "inconclusive", "note": "The estimate is undefined."}
     low, high = part.interval(error_rate)
+    if claim.within and math.isfinite(low):
+        low, high = map(float, np.clip([low, high], *claim.within))
     # How far each end of the interval lies on the claim's side of its bound.
     sign, bound = (1, claim.above) if claim.below is None else (-1, claim.below)
     worst, best = sorted(sign * (end - (bound or 0)) for end in (low, high))
     is_unreplicated = part.trained and len(part.estimates) < FEWEST_REPLICATES
     doubt = part.doubt or (ONE_SEED if is_unreplicated else None)
     verdict = "supported" if worst > 0 else "contradicted" if best < 0 else "inconclusive"
-    row |= {"estimate": float(np.mean(part.estimates)), "room": worst, "note": doubt}
+    row |= {"estimate": float(np.mean(part.estimates)), "room": worst}
+    row["note"] = " ".join(filter(None, [doubt, part.remark])) or None
     row |= {"low": low, "high": high} if math.isfinite(low) else {}
     return row | {"verdict": "inconclusive" if doubt else verdict}
 
@@ -96,12 +101,16 @@ def judge(claim: Claim, parts: Sequence[Part], error_rate: float) -> dict[str, A
 def judge_study(
     criteria: Criteria, study: str, evidence: dict[str, list[Part]]
 ) -> list[dict[str, Any]]:
-    """Bonferroni's correction splits the error rate among the claims, then among their parts."""
+    """Bonferroni's correction splits the error rate among the claims, then among their parts.
+
+    Our own claims are a family apart, so that they do not weaken the paper's.
+    """
     claims, rows = criteria.studies[study].claims, []
     for name, claim in claims.items():
         parts = evidence.get(name) or [Part("this claim")]
-        comparisons = len(claims) * len(parts) if criteria.correction == "bonferroni" else 1
+        family = sum(other.ours == claim.ours for other in claims.values())
+        comparisons = family * len(parts) if criteria.correction == "bonferroni" else 1
         found = judge(claim, parts, criteria.error_rate / comparisons)
-        described = claim.model_dump(exclude={"estimate"}) | {"meaning": claim.estimate}
+        described = claim.model_dump(exclude={"estimate", "within"}) | {"meaning": claim.estimate}
         rows.append({"study": study, "claim": name} | found | described)
     return rows

@@ -41,6 +41,10 @@ class Claim(Section):
     """What the estimate is, in words."""
     above: float | None = None
     below: float | None = None
+    within: tuple[float, float] | None = None
+    """The values that the estimate can take."""
+    ours: bool = False
+    """Whether it is a claim of rashisa's, and not of the paper."""
 
     @model_validator(mode="after")
     def _has_one_bound(self) -> Self:

@@ -31,7 +31,8 @@ def bootstrap(
             return columns
     if count == 1:
         return columns | {name: float(estimate)}
-    ends = np.nanpercentile(resample(statistic, samples, seed), [2.5, 97.5])
+    low, high = np.nanpercentile(resample(statistic, samples, seed), [2.5, 97.5])
+    ends = np.fmin(low, estimate), np.fmax(high, estimate)  # A skewed statistic can lie outside.
     return dict(zip(columns, map(float, [estimate, *ends]), strict=True))
 
 

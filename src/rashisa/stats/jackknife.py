@@ -32,3 +32,8 @@ def pearson_without_each(first: np.ndarray, second: np.ndarray) -> np.ndarray:
 
 def standard_error(without_each: np.ndarray) -> float:
     return math.sqrt((len(without_each) - 1) * without_each.var())
+
+
+def pseudo_values(estimate: float, without_each: np.ndarray) -> list[float]:
+    """One for each item. Their mean is the estimate, and its standard error the jackknife's."""
+    return [*map(float, estimate + (len(without_each) - 1) * (without_each.mean() - without_each))]

@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-import mixedlm
 import numpy as np
 import pandas as pd
 import polars as pl
+
+from rashisa.stats.likelihood import Likelihood
 
 INTERCEPT = "(Intercept)"
 
@@ -17,6 +18,8 @@ class MixedFit:
     loglik: float
     coefficients: dict[str, float]
     """By column, and `(Intercept)`. NaN for a predictor that the ones before it determine."""
+    standard_errors: dict[str, float]
+    """Of each coefficient, as lme4 gives them."""
     intercepts: dict[str, dict[Any, float]]
     """For each group, the estimate for each of its levels."""
     variances: dict[str, float]
@@ -40,9 +43,18 @@ class MixedFit:
         return columns["_mean"].to_numpy(), columns["_deviation"].to_numpy()
 
 
-def _independent(design: np.ndarray) -> list[int]:
+def _levels(column: Any) -> tuple[np.ndarray, Any]:
+    """Each row's code, which is -1 where it is missing, and the label of each code."""
+    if isinstance(column, pl.Series) and column.dtype == pl.String:  # slow as NumPy objects
+        labels = column.drop_nulls().unique(maintain_order=True)
+        codes = column.cast(pl.Enum(labels)).to_physical().cast(pl.Int64).fill_null(-1)
+        return codes.to_numpy(), labels.to_numpy()
+    found: tuple[np.ndarray, Any] = pd.factorize(column.to_numpy())
+    return found
+
+
+def _independent(gram: np.ndarray) -> list[int]:
     """The columns that add something to those before them, as lme4 keeps them."""
-    gram = design.T @ design / len(design)
     kept: list[int] = []
     for column in range(len(gram)):
         tried = [*kept, column]
@@ -61,7 +73,7 @@ def fit_mixed(
     models would make their likelihoods incomparable.
     """
     numbers = {name: np.asarray(frame[name].to_numpy(), float) for name in [response, *fixed]}
-    factors = {name: pd.factorize(frame[name].to_numpy()) for name in groups}
+    factors = {name: _levels(frame[name]) for name in groups}
     levels = {name: codes for name, (codes, _) in factors.items()}
     gaps = [name for name, values in numbers.items() if not np.isfinite(values).all()]
     if gaps := gaps + [name for name, codes in levels.items() if (codes < 0).any()]:
@@ -69,30 +81,39 @@ def fit_mixed(
     if single := [name for name, codes in levels.items() if codes.max(initial=0) == 0]:
         raise ValueError(f"A random intercept needs two or more levels of {single[0]}.")
 
-    # Standardised, so that the optimum does not depend on units; renamed, so that any name works.
-    raw = np.array([numbers[name] for name in fixed]).reshape(len(fixed), len(frame)).T
-    centre, scale = raw.mean(0), np.where(np.ptp(raw, axis=0) > 0, raw.std(0), 1)
-    design = (raw - centre) / scale
-    kept = _independent(design)
-    data = {f"x{column}": design[:, column] for column in kept}
-    terms = ["1", *data, *(f"(1|g{at})" for at in range(len(groups)))]
-    data |= {f"g{at}": levels[name] for at, name in enumerate(groups)} | {"y": numbers[response]}
-    control = mixedlm.lmerControl(check_singular=False, check_nlev_gtreq_5="ignore")
-    fit = mixedlm.lmer(f"y ~ {' + '.join(terms)}", pd.DataFrame(data), REML=False, control=control)
-    if not fit.converged:
-        raise ArithmeticError(f"The mixed model of {response} did not converge.")
+    # Standardised, so that the optimum does not depend on units.
+    columns = np.ones((len(frame), len(fixed) + 2), order="F")
+    centres, scales = np.zeros(len(fixed) + 2), np.ones(len(fixed) + 2)
+    for column, values in enumerate((numbers[name] for name in [*fixed, response]), 1):
+        centres[column], scales[column] = values.mean(), values.std() if np.ptp(values) else np.inf
+        columns[:, column] = (values - centres[column]) / scales[column]
+    kept = _independent(columns[:, :-1].T @ columns[:, :-1] / len(frame))
+    by_size = sorted(groups, key=lambda name: -len(factors[name][1]))
+    try:
+        chosen = np.ascontiguousarray(columns[:, [*kept, -1]])
+        best = Likelihood(chosen, [levels[name] for name in by_size]).maximise()
+    except ArithmeticError as error:
+        raise ArithmeticError(f"The mixed model of {response} has no fit: {error}.") from None
 
-    estimates = fit.fixef()
-    slopes = np.array([estimates.get(f"x{column}", np.nan) for column in range(len(fixed))]) / scale
-    intercept = estimates[INTERCEPT] - np.nansum(slopes * centre)
-    coefficients = zip([INTERCEPT, *fixed], map(float, [intercept, *slopes]), strict=True)
-    random, spread = fit.ranef(), fit.VarCorr()
-    intercepts, variances = {}, {}
-    for at, name in enumerate(groups):
-        # mixedlm sorts levels, and the codes count up, so the two orders agree.
-        values = random[f"g{at}"][INTERCEPT]
-        intercepts[name] = dict(zip(factors[name][1].tolist(), map(float, values), strict=True))
-        variances[name] = float(spread.groups[f"g{at}"].variance[INTERCEPT])
+    unit, names = scales[-1], [INTERCEPT, *fixed]
+    to_given_units = np.diag(unit / scales[kept])
+    to_given_units[0] -= (centres * unit / scales)[kept]
+    estimates, errors = np.full((2, len(names)), np.nan)
+    estimates[kept] = to_given_units @ best.coefficients
+    estimates[0] += centres[-1]
+    errors[kept] = np.sqrt(np.diag(to_given_units @ best.covariance @ to_given_units.T))
+    variance = float(best.residual_variance * unit**2)
+    at = {name: by_size.index(name) for name in groups}
     return MixedFit(
-        float(fit.logLik().value), dict(coefficients), intercepts, variances, float(spread.residual)
+        loglik=float(-best.deviance / 2 - len(frame) * np.log(unit)),
+        coefficients=dict(zip(names, estimates.tolist(), strict=True)),
+        standard_errors=dict(zip(names, errors.tolist(), strict=True)),
+        intercepts={
+            name: dict(
+                zip(labels.tolist(), (unit * best.intercepts[at[name]]).tolist(), strict=True)
+            )
+            for name, (_, labels) in factors.items()
+        },
+        variances={name: float(best.ratios[at[name]] * variance) for name in groups},
+        residual_variance=variance,
     )

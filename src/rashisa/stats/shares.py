@@ -11,7 +11,8 @@ from rashisa.stats.intervals import bootstrap
 
 def wilson(hits: float, total: float, error_rate: float = 0.05) -> tuple[float, float]:
     low, high = proportion_confint(hits, total, error_rate, method="wilson")
-    return float(low), float(high)
+    # Rounding can leave the lower end of a share of 0 just above it.
+    return max(0.0, min(float(low), hits / total)), min(1.0, max(float(high), hits / total))
 
 
 def share_variance(share: float, total: float) -> float:

@@ -9,7 +9,7 @@ import numpy as np
 from tokenizers import Tokenizer, models, pre_tokenizers, trainers
 
 from rashisa.jobs.errors import InputError
-from rashisa.jobs.progress import logger
+from rashisa.jobs.progress import understood
 from rashisa.style.actions import Vocabulary, to_actions
 from rashisa.text.treebank import Tree, read_trees
 
@@ -23,11 +23,12 @@ def distinct_trees(files: list[Path]) -> list[Tree]:
     trees = [tree for file in files for tree in read_trees(file, skipped)]
     distinct = list({"".join(tree.words): tree for tree in trees}.values())
     skipped["repeated"] = len(trees) - len(distinct)
-    logger.info("%d distinct sentences. Trees left out: %s", len(distinct), dict(skipped))
+    understood.info("%d distinct sentences. Trees left out: %s", len(distinct), dict(skipped))
     if len(distinct) < FEWEST_SENTENCES:
         raise InputError(
             f"{files[0].parent} has {len(distinct)} usable sentences. Left out: {dict(skipped)}"
         )
+    understood.info("The first: %s", " | ".join("".join(t.words)[:60] for t in distinct[:3]))
     return distinct
 
 

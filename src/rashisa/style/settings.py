@@ -4,6 +4,7 @@ from typing import Annotated, Literal, Self, get_args
 
 from pydantic import Field, PositiveFloat, PositiveInt, model_validator
 
+from rashisa.files.settings import OwnSource
 from rashisa.jobs.settings import (
     Catalogue,
     Name,
@@ -37,9 +38,8 @@ class NetworkSettings(Section):
         return self
 
 
-class Text(Section):
-    source: Name
-    file: str
+class Text(OwnSource):
+    """Without `files`, it is every file of the source."""
 
 
 class Stylometry(Section):

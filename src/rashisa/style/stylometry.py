@@ -10,10 +10,10 @@ from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.model_selection import StratifiedKFold, cross_val_predict
 from sklearn.preprocessing import normalize
 
-from rashisa.jobs.errors import InputError
 from rashisa.jobs.progress import Progress
 from rashisa.style.features import FEATURES
 from rashisa.style.settings import Stylometry
+from rashisa.style.sizes import require_enough
 
 
 def draw_sides(
@@ -57,12 +57,8 @@ def _sides(
     if other is None:
         human = human[random.permutation(len(human))]
         human, other = human[: len(human) // 2], human[len(human) // 2 :]
-    sides, pooled = draw_sides([human, other], most, random), max(settings.sentences_per_sample)
-    if len(sides[0]) // pooled < settings.folds:
-        raise InputError(
-            f"{len(sides[0])} sentences a side are too few for {settings.folds} folds "
-            f"at {pooled} sentences a sample. Lower style.stylometry.sentences_per_sample."
-        )
+    sides = draw_sides([human, other], most, random)
+    require_enough(len(sides[0]), settings)
     return sides
 
 

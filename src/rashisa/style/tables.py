@@ -5,7 +5,7 @@ from pathlib import Path
 import polars as pl
 
 from rashisa.jobs.job import Labels
-from rashisa.report.tables import stacked
+from rashisa.report.tables import ORIGIN, stacked
 from rashisa.stats.shares import share_columns
 
 TELLTALES = 10
@@ -49,3 +49,10 @@ def copy_table(texts: pl.DataFrame, training: pl.Series) -> pl.DataFrame:
     )
     shares = [share_columns("copied", hits, total) for total, hits in copied.drop("model").rows()]
     return copied.drop("copied").hstack(pl.DataFrame(shares))
+
+
+def with_origins(table: pl.DataFrame, treebank: str, texts: dict[str, str]) -> pl.DataFrame:
+    """A row about one of the user's texts rests on that text as well as on the treebank."""
+    both = {name: f"{treebank} against {own}" for name, own in texts.items()}
+    origin = pl.col("model").replace_strict(both, default=treebank, return_dtype=pl.String)
+    return table.with_columns(origin.alias(ORIGIN))

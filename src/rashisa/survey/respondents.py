@@ -7,8 +7,10 @@ from typing import Any
 import numpy as np
 import polars as pl
 
+from rashisa.files.cells import NUMBER, TEXT, refuse
 from rashisa.files.documents import read_yaml
-from rashisa.files.tables import read_table, refuse
+from rashisa.files.settings import AS_DOCUMENTED, Parsing
+from rashisa.files.tables import Files, named, read_table
 from rashisa.jobs.errors import InputError
 
 PERSONA = ["sex", "age", "marital_status", "region"]
@@ -50,11 +52,11 @@ def personas_from_margins(file: Path, count: int, seed: int) -> pl.DataFrame:
     return pl.DataFrame(columns).with_columns(pl.col("age").cast(pl.Int64))
 
 
-def _with_income(personas: pl.DataFrame, file: Path, seed: int) -> pl.DataFrame:
+def _with_income(personas: pl.DataFrame, files: Files, parsing: Parsing, seed: int) -> pl.DataFrame:
     """Draw each persona's income class from the weights for people like them."""
-    numbers = dict.fromkeys(["income", "weight"], pl.Float64)
-    classes = read_table(file, dict.fromkeys(INCOME_BY, pl.String) | numbers, optional=INCOME_BY)
-    refuse(file, classes.filter(pl.col("weight") < 0), "a weight is negative")
+    columns = dict.fromkeys(INCOME_BY, TEXT.optional()) | {"income": NUMBER, "weight": NUMBER}
+    classes, file = read_table(files, columns, parsing), named(files)
+    refuse(classes.filter(pl.col("weight") < 0), "a weight is negative")
     keys = [name for name in INCOME_BY if name in classes.columns]
     if absent := set(keys) - set(personas.columns):
         raise InputError(f"{file}: these personas have no {min(absent)}")
@@ -78,11 +80,17 @@ def _banded(name: str, bands: list[Band]) -> pl.Expr:
     return labels
 
 
-def respondents(personas: pl.DataFrame, attributes: Path, income: Path, seed: int) -> pl.DataFrame:
+def respondents(
+    personas: pl.DataFrame,
+    attributes: Path,
+    income: Files,
+    seed: int,
+    parsing: Parsing = AS_DOCUMENTED,
+) -> pl.DataFrame:
     """One row per respondent. The columns are the attributes, named as the model reads them."""
     bands = read_yaml(attributes, Attributes)
     status = pl.col("marital_status")
-    personas = _with_income(personas, income, seed).with_columns(
+    personas = _with_income(personas, income, parsing, seed).with_columns(
         marital=status.str.strip_suffix(WITH_CHILDREN),
         children=status.str.ends_with(WITH_CHILDREN),
     )

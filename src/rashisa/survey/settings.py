@@ -4,8 +4,17 @@ from itertools import product
 from pathlib import Path
 from typing import Annotated, Literal, Self
 
-from pydantic import Field, NonNegativeFloat, PositiveFloat, PositiveInt, model_validator
+from pydantic import (
+    AfterValidator,
+    Field,
+    NonNegativeFloat,
+    PositiveFloat,
+    PositiveInt,
+    model_validator,
+)
 
+from rashisa.files.normal_form import composed, squeezed
+from rashisa.files.settings import OwnFiles, OwnSource
 from rashisa.jobs.settings import (
     Catalogue,
     Lora,
@@ -18,11 +27,10 @@ from rashisa.jobs.settings import (
     require_among,
     require_models,
 )
-from rashisa.text.writing import squeezed
 
 UNITS = "rashisa.survey.representations"
 REPRESENTATIONS = [f.stem for f in Path(__file__).with_name("representations").glob("[!_]*.py")]
-Line = Annotated[str, Field(pattern=r"^[^\n\r]*\S[^\n\r]*$")]
+Line = Annotated[str, Field(pattern=r"^[^\n\r]*\S[^\n\r]*$"), AfterValidator(composed)]
 
 
 class BlankModel(Section):
@@ -85,17 +93,38 @@ class Scale(Section):
         return self
 
 
-class RealSurvey(Section):
-    source: Name = "own-survey"
-    attributes: Selection[str]
+class RealQuestion(Scale):
+    question: Line
+    column: str | None = None
+    """Its column of answers, if that is not its text."""
+    unseen: bool = False
+
+
+class Design(Section):
+    """What is made of a real survey's rows."""
+
+    attributes: Selection[Line]
+    questions: Selection[RealQuestion] | None = None
+    """None takes the table of questions."""
+    repeats: Literal["all", "first", "last"] = "all"
+    """Which of one respondent's rows are used."""
     held_out_share: Share = 0.3
     fewest_held_out: PositiveInt = 5
     """A cell is evaluated on a question that this many of its held-out respondents answered."""
 
 
+class RealSurvey(Design, OwnFiles):
+    source: Name = "own-survey"
+
+    @model_validator(mode="after")
+    def _names_its_tables(self) -> Self:
+        self.require_tables(["answers", "questions"])
+        return self
+
+
 class NewQuestion(Scale):
     question: Line
-    group: dict[str, str] = Field(default_factory=dict)
+    group: dict[Line, Line] = Field(default_factory=dict)
 
 
 class Predictions(Section):
@@ -122,7 +151,7 @@ class Replicated(Section):
 class Survey(Study):
     personas: Literal["nemotron", "margins"]
     respondents: PositiveInt
-    income: Name | None
+    income: OwnSource | None
     """A source with a table named income. None takes resources/survey/income.tsv."""
     real: RealSurvey | None
     model: Name

@@ -7,7 +7,7 @@ from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
-from rashisa.text.writing import squeezed
+from rashisa.files.normal_form import squeezed
 
 
 class Question(NamedTuple):

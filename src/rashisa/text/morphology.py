@@ -2,15 +2,21 @@
 
 import re
 import shlex
-from functools import cache, lru_cache
+import threading
+import unicodedata
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import unidic_lite
 from fugashi import Tagger
 
+from rashisa.files.normal_form import FORM, composed
+
 # MeCab stops at a NUL, and gives up on very long input. Pieces end after 。 where they can.
 PIECE = re.compile(r"[^\0]{1,10000}(?=\0|\Z)|[^\0]{0,9999}。|[^\0]{1,10000}")
+HALF_WIDTH_KANA = re.compile("[\uff61-\uff9f]")
+_THREAD = threading.local()
 
 
 class Morpheme(NamedTuple):
@@ -21,36 +27,71 @@ class Morpheme(NamedTuple):
     """Without UniDic's gloss (私-代名詞). An unknown word's is its surface."""
     pos: tuple[str, str, str]
     """UniDic's first three levels, with `*` for one that does not apply."""
+    conjugation: str
+    form: str
+    """UniDic's type and form of conjugation, such as 五段-カ行 and 未然形-一般."""
 
 
-@cache
 def _tagger() -> Any:
-    # By name, because fugashi would prefer any other UniDic that is installed.
-    folder = Path(unidic_lite.DICDIR)
-    return Tagger(shlex.join(["-d", str(folder), "-r", str(folder / "mecabrc")]))
+    """One for each thread, since a tagger's next call overwrites what its last one returned."""
+    if not hasattr(_THREAD, "tagger"):
+        # By name, because fugashi would prefer any other UniDic that is installed.
+        folder = Path(unidic_lite.DICDIR)
+        _THREAD.tagger = Tagger(shlex.join(["-d", str(folder), "-r", str(folder / "mecabrc")]))
+    return _THREAD.tagger
 
 
 @lru_cache(maxsize=200_000)
-def _features(raw: str) -> tuple[str, tuple[str, str, str]]:
+def _features(raw: str) -> tuple[str, tuple[str, str, str], str, str]:
     fields = raw.split(",", 8)
     lemma = fields[7].partition("-")[0] if len(fields) > 7 else ""
-    return lemma, (fields[0], fields[1], fields[2])
+    return lemma, (fields[0], fields[1], fields[2]), fields[4], fields[5]
+
+
+def as_in_dictionary(text: str) -> tuple[str, list[int] | None]:
+    """Composed and with full-width kana, and where each character and the end lie in `text`.
+
+    text        ﾊ  ﾞ  ス        None stands for a text that needed no change.
+    result      バ    ス
+    places      0     2   3
+    """
+    if unicodedata.is_normalized(FORM, text) and not HALF_WIDTH_KANA.search(text):
+        return text, None
+    wide = HALF_WIDTH_KANA.sub(lambda kana: unicodedata.normalize("NFKC", kana[0]), text)
+    parts: list[str] = []
+    places: list[int] = []
+    start = 0
+    for end in range(1, len(wide) + 1):
+        # A mark belongs to the character before it, and so does a Hangul vowel or final.
+        if end == len(wide) or not (
+            unicodedata.combining(wide[end]) or "\u1161" <= wide[end] <= "\u11c2"
+        ):
+            parts.append(composed(wide[start:end]))
+            places += [min(start + at, end) for at in range(len(parts[-1]))]
+            start = end
+    return "".join(parts), [*places, len(text)]
 
 
 def analyse(text: str) -> list[Morpheme]:
     """Spaces, tabs, line breaks and NULs make no morpheme."""
+    read, places = as_in_dictionary(text)
     morphemes = []
-    for piece in PIECE.finditer(text):
+    for piece in PIECE.finditer(read):
         end = piece.start()
         for node in _tagger()(piece[0]):
             surface = node.surface
-            start = text.index(surface, end)
+            start = read.index(surface, end)
             end = start + len(surface)
-            lemma, pos = _features(node.feature_raw)
-            morphemes.append(Morpheme(surface, start, end, lemma or surface, pos))
-    return morphemes
+            lemma, pos, conjugation, form = _features(node.feature_raw)
+            morphemes.append(
+                Morpheme(surface, start, end, lemma or surface, pos, conjugation, form)
+            )
+    if places is None:
+        return morphemes
+    spans = ((m, places[m.start], places[m.end]) for m in morphemes)
+    return [m._replace(surface=text[start:end], start=start, end=end) for m, start, end in spans]
 
 
 def count_morphemes(text: str) -> int:
     """`len(analyse(text))`, several times as fast."""
-    return sum(len(_tagger()(piece)) for piece in PIECE.findall(text))
+    return sum(len(_tagger()(piece)) for piece in PIECE.findall(as_in_dictionary(text)[0]))

@@ -12,6 +12,7 @@ from zipfile import BadZipFile, ZipFile
 
 from rashisa.files.documents import lines_of
 from rashisa.files.limits import ARCHIVE_BYTES, TREE_DEPTH, refuse_above
+from rashisa.files.normal_form import composed
 from rashisa.jobs.digests import visible_files
 from rashisa.jobs.errors import InputError
 
@@ -83,7 +84,7 @@ def _parse(file: IO[bytes], path: object, skipped: Counter[str]) -> Iterator[Tre
     stack: list[_Bracket] = []
     reason = None
     for number, line in lines_of(file, path):
-        for token in TOKEN.findall(line):
+        for token in TOKEN.findall(composed(line)):
             if token == "(":
                 if stack:
                     # Only a tree's outer bracket has no label, so the tree before never ended.

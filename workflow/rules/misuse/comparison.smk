@@ -1,5 +1,6 @@
 # People against models, untuned and tuned.
 from rashisa.misuse import variants
+from rashisa.misuse.settings import ItemTable
 
 tuning, item_sets = settings.misuse.tuning, settings.misuse.item_sets
 published = [name for name in item_sets if name != "survey"]
@@ -22,11 +23,34 @@ def all_scores(_wildcards):
     return available(untuned + tuned)
 
 
+def item_table(wildcards):
+    name = wildcards.item_set
+    own = settings.misuse.item_tables.get(name, ItemTable())
+    if not own.source:
+        return sources.resource_table(f"misuse/{name}.tsv", own)
+    needs = "It needs the columns misuse, correct and q_human, as docs/misuse.md describes."
+    return sources.table(own.source, own, name, needs=needs)
+
+
+rule read_items:
+    input:
+        files=lambda w: item_table(w).files(),
+        carriers=resource("misuse/carriers.tsv"),
+    output:
+        pairs=f"{MISUSE}/item_sets/{{item_set}}.parquet",
+    params:
+        parsing=lambda w: item_table(w).parsing,
+        item_set="{item_set}",
+        origin=lambda w: item_table(w).origin(),
+    shell:
+        CHEAP
+
+
 rule build_items:
     input:
-        figures=[resource(f"misuse/{name}.tsv") for name in published],
-        carriers=resource("misuse/carriers.tsv"),
-        surveyed=lambda w: available(SURVEYED, needed=not published),
+        sets=lambda w: available(
+            expand(rules.read_items.output.pairs, item_set=published) + SURVEYED
+        ),
     output:
         pairs=f"{MISUSE}/pairs.parquet",
         sentences=f"{MISUSE}/sentences.parquet",
@@ -135,3 +159,4 @@ targets.evidence["misuse"] = {
     "by_seed": [rules.tabulate_misuse.output.by_seed],
     "respondents": [rules.count_answers.output.table] * bool(SURVEYED),
 }
+targets.check_data("read_corrections", "read_development_labels", "count_answers", "read_items")

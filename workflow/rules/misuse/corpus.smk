@@ -3,10 +3,20 @@ from rashisa.app.classifiers import Classifiers
 from rashisa.misuse.corpus import pair_files
 
 classifier, classifiers = settings.misuse.classifier, Classifiers(models, sources, MISUSE)
-
-
-def filled_labels(name):
-    return lambda _: sources.table(settings.misuse.labels.source, name, ".xlsx")
+corpus, labels = settings.misuse.corpus, settings.misuse.labels
+NEEDS_PAIRS = "It needs the columns pre_text and post_text, as docs/misuse.md describes."
+corrected = sources.table(
+    corpus.source,
+    corpus,
+    "pairs",
+    lambda: sources.files(corpus.source, pair_files, own_first=True, needs=NEEDS_PAIRS),
+    NEEDS_PAIRS,
+)
+FILL_IN = "Fill in a copy of that sheet from the run's misuse/tasks folder, and save it there."
+development, audit = (
+    sources.table(labels.source, labels, name, ".xlsx", FILL_IN)
+    for name in ["development", "audit"]
+)
 
 
 wildcard_constraints:
@@ -15,13 +25,14 @@ wildcard_constraints:
 
 rule read_corrections:
     input:
-        files=lambda w: sources.files(settings.misuse.corpus.source, pair_files, own_first=True),
+        files=corrected.files,
     output:
         corrections=f"{MISUSE}/corrections.parquet",
         counts=f"{MISUSE}/corrections.json",
     params:
-        categories=settings.misuse.corpus.categories,
-        most_rows=settings.misuse.corpus.most_rows,
+        parsing=corrected.parsing,
+        categories=corpus.categories,
+        most_rows=corpus.most_rows,
         seed=settings.seed,
     shell:
         LARGE
@@ -29,9 +40,11 @@ rule read_corrections:
 
 rule read_development_labels:
     input:
-        sheet=filled_labels("development"),
+        sheets=development.files,
     output:
         labels=f"{MISUSE}/development.parquet",
+    params:
+        parsing=development.parsing,
     shell:
         CHEAP
 
@@ -61,7 +74,7 @@ rule tabulate_classifiers:
     params:
         candidates=classifiers.tried,
         decision=classifier.decision,
-        origin=lambda w: sources.origin(settings.misuse.labels.source),
+        origin=development.origin,
     shell:
         CHEAP
 
@@ -151,6 +164,6 @@ rule filter_corrections:
     params:
         decision=classifier.decision,
         filters=settings.misuse.filter,
-        terms=lambda w: sources.terms(settings.misuse.corpus.source),
+        terms=lambda w: sources.terms(corpus.source, corrected.files()),
     shell:
         LARGE

@@ -1,5 +1,8 @@
 # Sheets for people, and what comes back. Once a sheet is filled, it is not drawn again.
-labels, answers = settings.misuse.labels, settings.misuse.answers
+from rashisa.misuse.settings import Exclusions
+
+answers = settings.misuse.answers
+answered = sources.table(answers.source, answers, "answers", ".xlsx", FILL_IN)
 ISSUED = Path(f"{MISUSE}/tasks/issued")
 
 
@@ -31,12 +34,13 @@ rule write_audit_sheet:
 
 rule tabulate_audit:
     input:
-        sheet=filled_labels("audit"),
+        sheets=audit.files,
         cognitive=rules.filter_corrections.output.cognitive,
     output:
         table=f"{MISUSE}/tables/audit.csv",
     params:
-        origin=lambda w: sources.origin(labels.source),
+        parsing=audit.parsing,
+        origin=audit.origin,
     shell:
         CHEAP
 
@@ -59,18 +63,19 @@ rule write_questionnaire:
 
 rule count_answers:
     input:
-        sheet=lambda w: sources.table(answers.source, "answers", ".xlsx"),
+        sheets=answered.files,
         questions=lambda w: sources.issued(answers.source, "questions.jsonl", ISSUED),
     output:
         surveyed=f"{MISUSE}/surveyed.parquet",
         table=f"{MISUSE}/tables/respondents.csv",
     params:
-        answers=answers,
-        origin=lambda w: sources.origin(answers.source),
+        exclusions=answers.part(Exclusions),
+        parsing=answered.parsing,
+        origin=answered.origin,
     shell:
         CHEAP
 
 
-targets.retire(rules.write_development_sheet.output, labels.source, "development")
-targets.retire(rules.write_audit_sheet.output, labels.source, "audit")
-targets.retire(rules.write_questionnaire.output, answers.source, "answers")
+targets.retire(rules.write_development_sheet.output, development.is_there)
+targets.retire(rules.write_audit_sheet.output, audit.is_there)
+targets.retire(rules.write_questionnaire.output, answered.is_there)

@@ -5,7 +5,14 @@ bert, detectors = settings.negation.bert, settings.negation.detectors
 bert_model = models[bert.model]
 SHARD = "{dataset}/{shard}"
 CUE_RULES = PACKAGE / "negation/cue_rules.yaml"
+NEEDS_CUES = "It needs the fields text and cues, as docs/negation.md describes."
 TAUGHT_BY = bert.rule_labels.datasets if bert.rule_labels else []
+cue_labels = bert.labels and sources.table(
+    bert.labels.source,
+    bert.labels,
+    "cues",
+    lambda: [sources.file(bert.labels.source, "cues.jsonl", NEEDS_CUES)],
+)
 
 
 def shards_of(kind, datasets):
@@ -13,7 +20,7 @@ def shards_of(kind, datasets):
 
 
 def bert_labels_origin(_wildcards):
-    return "the rule detector's labels" if TAUGHT_BY else sources.origin(bert.labels)
+    return "the rule detector's labels" if TAUGHT_BY else cue_labels.origin()
 
 
 def counts_origin(wildcards):
@@ -35,8 +42,31 @@ rule read_benchmark:
         sentences=f"{NEGATION}/sentences/{SHARD}.parquet",
     params:
         texts=lambda w: corpora.benchmarks[w.dataset].texts,
+        parsing=lambda w: corpora.table(w.dataset).parsing,
     shell:
         CHEAP
+
+
+rule check_benchmark:
+    input:
+        files=lambda w: corpora.files(w.dataset),
+        sentences=lambda w: corpora.shards("sentences", w.dataset),
+    output:
+        checked=f"{NEGATION}/checked/{{dataset}}.txt",
+    params:
+        dataset="{dataset}",
+        texts=lambda w: corpora.benchmarks[w.dataset].texts,
+        parsing=lambda w: corpora.table(w.dataset).parsing,
+        task=lambda w: (
+            corpora.task(w) if w.dataset in settings.negation.importance.datasets else None
+        ),
+        places=corpora.judged_files,
+    shell:
+        LARGE
+
+
+def checked(wildcards):
+    return expand(rules.check_benchmark.output.checked, dataset=wildcards["dataset"])
 
 
 rule detect_by_rules:
@@ -51,12 +81,13 @@ rule detect_by_rules:
 
 rule gather_labels:
     input:
-        labelled=lambda w: [sources.file(bert.labels, "cues.jsonl")] if bert.labels else [],
+        labelled=cue_labels.files if cue_labels else [],
         sentences=lambda w: shards_of("sentences", TAUGHT_BY),
         cues=lambda w: shards_of("rules", TAUGHT_BY),
     output:
         labels=f"{NEGATION}/labels.parquet",
     params:
+        parsing=cue_labels.parsing if cue_labels else {},
         how_many=bert.rule_labels.sentences if TAUGHT_BY else None,
         folds=bert.folds,
         seed=settings.seed,
@@ -147,6 +178,25 @@ rule tabulate_cues:
         seed=settings.seed,
     shell:
         CHEAP
+
+
+if "rules" in detectors and settings.negation.further_kinds:
+
+    def read_by_rules():
+        return corpora.read_by("rules", settings.negation.datasets)
+
+    rule tabulate_further_cues:
+        input:
+            sentences=lambda w: shards_of("sentences", read_by_rules()),
+            cues=lambda w: shards_of("rules", read_by_rules()),
+        output:
+            table=f"{NEGATION}/tables/further_cues.csv",
+        params:
+            kinds=settings.negation.further_kinds,
+            origins=lambda w: {name: corpora.origin(name) for name in read_by_rules()},
+            seed=settings.seed,
+        shell:
+            LARGE
 
 
 if "bert" in detectors:

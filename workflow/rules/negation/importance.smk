@@ -1,17 +1,26 @@
 # Does removing a cue change the label? Once a sheet is filled, it is not drawn again.
-from rashisa.negation.settings import ANNOTATORS
+from rashisa.negation.settings import SHEETS
 
 importance = settings.negation.importance
 endpoint, stand_ins, judged = importance.endpoint, importance.stand_ins, importance.datasets
 PROMPTS = resource("negation/prompts.yaml")
-ANNOTATOR_SHEETS = [f"annotator{number}" for number in range(1, ANNOTATORS + 1)]
+ANNOTATOR_SHEETS = SHEETS[1:]
 WITH_OPTIONS = [name for name in judged if corpora.benchmarks[name].task.choices]
 
 
-def filled_sheet(dataset, name):
+def filled(dataset, name):
+    needs = "Fill in a copy of that sheet from the run's negation/tasks folder, and save it there."
+    return sources.table(importance.sheets, importance, f"{dataset}-{name}", ".xlsx", needs)
+
+
+def filled_sheet(name):
     if stand_ins:
-        return f"{NEGATION}/stand_ins/{dataset}-{name}.xlsx"
-    return sources.table(importance.sheets, f"{dataset}-{name}", ".xlsx")
+        return lambda w: [f"{NEGATION}/stand_ins/{w.dataset}-{name}.xlsx"]
+    return lambda w: filled(w.dataset, name).files()
+
+
+def parsing_of(dataset, name):
+    return {} if stand_ins else filled(dataset, name).parsing
 
 
 def annotated_items(wildcards):
@@ -24,7 +33,9 @@ def annotated_items(wildcards):
 
 
 def sheets_origin(_wildcards):
-    return "model-labelled" if stand_ins else sources.origin(importance.sheets)
+    return (
+        "model-labelled" if stand_ins else sources.origin(importance.sheets, [], importance.origin)
+    )
 
 
 rule draw_items:
@@ -38,6 +49,7 @@ rule draw_items:
         places=corpora.judged_files,
         texts=lambda w: corpora.benchmarks[w.dataset].texts,
         task=corpora.task,
+        parsing=lambda w: corpora.table(w.dataset).parsing,
         seed=settings.seed,
     shell:
         CHEAP
@@ -73,12 +85,13 @@ rule write_review_sheet:
 
 rule mix_items:
     input:
-        sheet=lambda w: filled_sheet(w.dataset, "review"),
+        sheets=filled_sheet("review"),
     output:
         mixed=f"{NEGATION}/items/{{dataset}}-mixed.jsonl",
         counts=f"{NEGATION}/removal/{{dataset}}.parquet",
     params:
         dataset="{dataset}",
+        parsing=lambda w: parsing_of(w.dataset, "review"),
         unedited_share=importance.unedited_share,
         seed=settings.seed,
     shell:
@@ -95,7 +108,6 @@ rule write_annotator_sheets:
     params:
         task=corpora.task,
         issued=f"{NEGATION}/tasks/issued/{{dataset}}",
-        seed=settings.seed,
     shell:
         CHEAP
 
@@ -136,12 +148,13 @@ if stand_ins:
 
 rule judge_importance:
     input:
-        sheets=lambda w: [filled_sheet(w.dataset, name) for name in ANNOTATOR_SHEETS],
+        **{name: filled_sheet(name) for name in ANNOTATOR_SHEETS},
         issued=annotated_items,
     output:
         counts=f"{NEGATION}/importance/{{dataset}}.parquet",
         pairs=f"{NEGATION}/lists/{{dataset}}-contrast.jsonl",
     params:
+        parsings=lambda w: {name: parsing_of(w.dataset, name) for name in ANNOTATOR_SHEETS},
         task_type=lambda w: corpora.task(w).type,
         aggregation=importance.aggregation,
         origin=sheets_origin,
@@ -220,10 +233,11 @@ if WITH_OPTIONS and importance.models:
 
 for name in judged:
     targets.deliver(expand(rules.judge_importance.output.pairs, dataset=name))
-    for writer, filled in [
+    for writer, sheets in [
         (rules.write_review_sheet, ["review"]),
         (rules.write_annotator_sheets, ANNOTATOR_SHEETS),
     ]:
         blank = [] if stand_ins else expand(writer.output, dataset=name)
         targets.deliver(blank)
-        targets.retire(blank, importance.sheets, *(f"{name}-{sheet}" for sheet in filled))
+        for sheet in sheets:
+            targets.retire(blank, filled(name, sheet).is_there)

@@ -1,8 +1,10 @@
 # Respondents' answers, simulated or real, and the cells that models are asked about.
+from rashisa.files.settings import OwnFiles
+from rashisa.survey.settings import Design
 
 
 def survey_origin(_wildcards):
-    return sources.origin(survey.real.source) if survey.real else "simulated"
+    return real_answers.origin() if survey.real else "simulated"
 
 
 def persona_files(_wildcards):
@@ -11,36 +13,57 @@ def persona_files(_wildcards):
     return sources.files("personas")
 
 
-def income_table(_wildcards):
-    return (
-        sources.table(survey.income, "income") if survey.income else resource("survey/income.tsv")
+def needing(columns):
+    return f"It needs {columns}, as docs/survey.md describes."
+
+
+if real := survey.real:
+    real_answers = sources.table(
+        real.source, real, "answers", needs=needing("a column for each attribute and question")
     )
-
-
-if survey.real:
+    real_questions = sources.table(
+        real.source, real, "questions", needs=needing("question and options"), is_main=False
+    )
 
     rule read_survey:
         input:
-            questions=lambda w: sources.table(survey.real.source, "questions"),
-            sheet=lambda w: sources.table(survey.real.source, "answers"),
+            questions=[] if real.questions else real_questions.files,
+            sheets=real_answers.files,
         output:
             answers=ANSWERS,
+            counts=f"{SURVEY}/counts.parquet",
         params:
-            real=survey.real,
+            design=real.part(Design),
+            parsing=real_answers.parsing,
+            of_questions=real_questions.parsing,
             seed=settings.seed,
         shell:
             LARGE
 
+    rule tabulate_respondents:
+        input:
+            counts=rules.read_survey.output.counts,
+        output:
+            table=f"{SURVEY}/tables/respondents.csv",
+        params:
+            origin=survey_origin,
+        shell:
+            CHEAP
+
 else:
+    income = sources.resource_table("survey/income.tsv", OwnFiles())
+    if own := survey.income:
+        income = sources.table(own.source, own, "income", needs=needing("income and weight"))
 
     rule draw_respondents:
         input:
             personas=persona_files,
             attributes=resource("survey/attributes.yaml"),
-            income=income_table,
+            income=income.files,
         output:
             table=f"{SURVEY}/respondents.parquet",
         params:
+            parsing=income.parsing,
             kind=survey.personas,
             how_many=survey.respondents,
             seed=settings.seed,

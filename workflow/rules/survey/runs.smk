@@ -138,3 +138,8 @@ if predictions.questions:
             origin=survey_origin,
         shell:
             LARGE
+
+
+def survey_checks(_wildcards):
+    new = [rules.prepare_new_questions.output.asked] if predictions.questions else []
+    return [rules.choose_cells.output.asked, *new]

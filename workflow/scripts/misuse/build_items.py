@@ -2,19 +2,11 @@ from pathlib import Path
 
 import polars as pl
 
-from rashisa.misuse.items import SENTENCE, read_items
+from rashisa.misuse.items import SENTENCE
 
 
-def main(
-    figures: list[Path],
-    carriers: Path,
-    surveyed: list[Path],
-    contexts: list[str],
-    pairs: Path,
-    sentences: Path,
-) -> None:
-    sets = [*(read_items(file, carriers) for file in figures), *map(pl.read_parquet, surveyed)]
-    items = pl.concat(sets, how="diagonal_relaxed")
+def main(sets: list[Path], contexts: list[str], pairs: Path, sentences: Path) -> None:
+    items = pl.concat(map(pl.read_parquet, sets), how="diagonal_relaxed")
     items.write_parquet(pairs)
     # Without people's figures, so that correcting one of those costs no GPU time.
     grid = items.select(SENTENCE).unique().join(pl.DataFrame({"context": contexts}), how="cross")

@@ -22,9 +22,11 @@ def main(
     funnel: Path,
 ) -> None:
     decided = decide(pl.read_parquet(verdicts).sort("id"), decision)
-    errors = pl.read_parquet(corrections).join(decided.filter("cognitive"), "id", "semi").sort("id")
+    errors = pl.read_parquet(corrections).join(
+        decided.filter("cognitive"), "id", "semi", maintain_order="left"
+    )
     errors.write_parquet(cognitive)
-    kept, filtered = apply_filters(errors, filters)
+    kept, filtered = apply_filters(errors.drop("sentence"), filters)
     by = "model-labelled by {model} ({format}), picked by {picked_by}".format(
         **json.loads(choice.read_bytes())
     )

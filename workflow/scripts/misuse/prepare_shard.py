@@ -4,7 +4,6 @@ from pathlib import Path
 
 import polars as pl
 
-from rashisa.misuse.items import MARKED
 from rashisa.misuse.prompts import write_prompt
 
 
@@ -19,6 +18,6 @@ def main(
     prompt: Path,
     model: Path,
 ) -> None:
-    pl.read_parquet(corrections)[shard::shards].select("id", MARKED).write_parquet(sentences)
+    pl.read_parquet(corrections)[shard::shards].select("id", "sentence").write_parquet(sentences)
     write_prompt(prompts, json.loads(choice.read_bytes())["format"], prompt)
     shutil.copyfile(pin, model)

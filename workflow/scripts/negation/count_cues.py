@@ -2,7 +2,6 @@ from pathlib import Path
 
 import polars as pl
 
-from rashisa.jobs.errors import InputError
 from rashisa.negation.cues import with_cues
 from rashisa.negation.tables import by_document
 from rashisa.report.tables import with_origin
@@ -16,7 +15,6 @@ def main(
     origin: str,
     documents: Path,
 ) -> None:
-    if (counts := by_document(with_cues(sentences, cues))).is_empty():
-        raise InputError(f"The data set {dataset} has no sentence.")
+    counts = by_document(with_cues(sentences, cues))
     labelled = counts.with_columns(detector=pl.lit(detector), dataset=pl.lit(dataset))
     with_origin(labelled, origin).write_parquet(documents)

@@ -11,6 +11,8 @@ def main(sentences: Path, rules: Path, cues: Path) -> None:
     loaded = read_rules(rules)
 
     def detect(batch: pl.DataFrame) -> pl.DataFrame:
-        return cue_column([find_cues(text, loaded) for text in batch["text"]]).to_frame()
+        found = [find_cues(text, loaded) for text in batch["text"]]
+        kinds = [[cue.kind for cue in each] for each in found]
+        return pl.DataFrame([cue_column(found), pl.Series("kinds", kinds, pl.List(pl.String))])
 
     map_batches(detect, sentences, cues)

@@ -1,5 +1,6 @@
 from pathlib import Path
 
+from rashisa.files.settings import Parsing
 from rashisa.jobs.errors import InputError
 from rashisa.jobs.progress import logger
 from rashisa.negation.cues import with_cues
@@ -14,11 +15,12 @@ def main(
     places: list[int],
     texts: Texts,
     task: Task,
+    parsing: Parsing,
     seed: int,
     drawn: Path,
 ) -> None:
     detected = with_cues([sentences], [cues]).collect()
-    items = draw_items({at: files[at] for at in places}, texts, task, detected, seed)
+    items = draw_items({at: files[at] for at in places}, texts, task, detected, seed, parsing)
     if not items:
         raise InputError(f"{files[places[0]]} has no cue whose importance could be judged.")
     logger.info("%d items", len(items))

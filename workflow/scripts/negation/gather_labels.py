@@ -1,7 +1,6 @@
 from pathlib import Path
 
-import polars as pl
-
+from rashisa.files.settings import Parsing
 from rashisa.negation.cues import with_cues
 from rashisa.negation.labels import from_rules, read_labelled, with_folds
 
@@ -10,6 +9,7 @@ def main(
     labelled: list[Path],
     sentences: list[Path],
     cues: list[Path],
+    parsing: Parsing,
     how_many: int | None,
     folds: int,
     seed: int,
@@ -18,5 +18,5 @@ def main(
     if how_many:
         rows = from_rules(with_cues(sentences, cues).collect(), how_many, seed)
     else:
-        rows = pl.concat(map(read_labelled, labelled))
+        rows = read_labelled(labelled, parsing)
     with_folds(rows, folds, seed).write_parquet(labels)

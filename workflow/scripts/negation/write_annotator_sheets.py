@@ -1,7 +1,6 @@
 import shutil
 from pathlib import Path
 
-import numpy as np
 import polars as pl
 
 from rashisa.files.sheets import keep_issued, write_sheet
@@ -11,19 +10,15 @@ from rashisa.negation.prompts import read_prompts
 from rashisa.negation.settings import Task
 
 
-def main(
-    mixed: Path, prompts: Path, task: Task, issued: Path, seed: int, key: Path, **sheets: Path
-) -> None:
+def main(mixed: Path, prompts: Path, task: Task, issued: Path, key: Path, **sheets: Path) -> None:
     texts = read_prompts(prompts)
     rows = pl.DataFrame(
         [(item.id, item.question) for item in read_items(mixed)], ["id", "question"], orient="row"
     )
     instructions = f"{texts.for_task(task)}\n{texts.annotation_sheet}"
     to_fill = {"answer": allowed_answers(task.type, len(task.choices))}
-    for number, sheet in enumerate(sheets.values()):
-        own_order = rows[np.random.default_rng([seed, number]).permutation(len(rows))]
-        write_sheet(
-            own_order, sheet, instructions, to_fill, only_listed=task.type not in {"choice", "span"}
-        )
+    # One order for all, so that annotators who are equally far have finished the same items.
+    for sheet in sheets.values():
+        write_sheet(rows, sheet, instructions, to_fill, task.type not in {"choice", "span"})
     shutil.copyfile(mixed, key)
     keep_issued(key, issued)

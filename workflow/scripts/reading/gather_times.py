@@ -2,16 +2,23 @@ from pathlib import Path
 
 import polars as pl
 
-from rashisa.reading.corpus import WORD
+from rashisa.reading.settings import ANY_MEASURE
+from rashisa.reading.word_times import for_a_head, for_direct_tuning
 
 
-def main(words: Path, times: Path, measure: str, average_readers: bool, timed: Path) -> None:
-    """Give each word a list: of its mean time, skips counting as 0, or of each reader's time."""
+def main(
+    words: Path,
+    times: Path,
+    measure: str,
+    is_direct: bool,
+    average_readers: bool,
+    skips: bool,
+    timed: Path,
+) -> None:
     text, rows = pl.read_parquet(words), pl.read_parquet(times)
-    if measure not in rows.columns:  # the text-only runs, which no change of times should reach
+    if measure == ANY_MEASURE:  # the text-only runs, which no change of times should reach
         text.with_columns(times=pl.lit([0.0])).write_parquet(timed)
-        return
-    grid = text.join(rows.select("article", "subj").unique(), "article", "left")
-    grid = grid.join(rows, [*WORD, "subj"], "left").sort(*WORD, "subj")
-    value = pl.col(measure).mean().implode() if average_readers else pl.col(measure)
-    grid.group_by(*WORD, "surface", maintain_order=True).agg(times=value).write_parquet(timed)
+    elif is_direct:
+        for_direct_tuning(text, rows, measure).write_parquet(timed)
+    else:
+        for_a_head(text, rows, measure, average_readers, skips).write_parquet(timed)

@@ -5,5 +5,6 @@ import polars as pl
 from rashisa.reading.runs import split_articles
 
 
-def main(words: Path, folds: int, validation: int, seed: int, splits: Path) -> None:
-    split_articles(pl.read_parquet(words)["article"], folds, validation, seed).write_parquet(splits)
+def main(words: Path, folds: int, validation: int, trains: bool, seed: int, splits: Path) -> None:
+    articles = pl.read_parquet(words)["article"]
+    split_articles(articles, folds, validation, seed, trains).write_parquet(splits)

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import polars as pl
 
-from rashisa.reading.settings import Training
+from rashisa.reading.settings import Direct, Training
 from rashisa.reading.tuning import Run, cross_validate
 
 
@@ -12,9 +12,10 @@ def main(
     splits: Path,
     model: Path,
     separator: str,
+    correction: bool,
+    condition: str,
     language_weight: float,
-    random_times: bool,
-    training: Training,
+    training: Training | Direct,
     seed: int,
     work: Path,
     surprisal: Path,
@@ -22,7 +23,9 @@ def main(
     folder: Path,
 ) -> None:
     words, roles = pl.read_parquet(timed), pl.read_parquet(splits)
-    run = Run(model, words, roles, separator, language_weight, random_times, training, seed)
+    run = Run(
+        model, words, roles, separator, correction, condition, language_weight, training, seed
+    )
     scored, by_fold = cross_validate(run, work, folder)
     scored.write_parquet(surprisal)
     notes.write_text(json.dumps(by_fold))

@@ -2,10 +2,11 @@ from pathlib import Path
 
 import polars as pl
 
-from rashisa.files.documents import read_lines
-from rashisa.text.writing import SENTENCE
+from rashisa.files.settings import Parsing
+from rashisa.style.own_texts import read_texts
 
 
-def main(file: Path, sentences: Path) -> None:
-    parts = (part.strip() for _, line in read_lines(file) for part in SENTENCE.findall(line))
-    pl.DataFrame({"text": list(filter(None, parts))}, {"text": pl.String}).write_parquet(sentences)
+def main(files: list[Path], parsing: Parsing, sentences: Path, counts: Path) -> None:
+    texts, row = read_texts(files, parsing)
+    pl.DataFrame({"text": texts}).write_parquet(sentences)
+    pl.DataFrame([row]).write_parquet(counts)

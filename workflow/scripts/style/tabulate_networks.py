@@ -7,7 +7,7 @@ from rashisa.jobs.job import Labels
 from rashisa.report.tables import with_origin, write_table
 from rashisa.style.actions import read_vocabulary
 from rashisa.style.baselines import unigram_loss
-from rashisa.style.tables import by_model, copy_table
+from rashisa.style.tables import by_model, copy_table, with_origins
 
 
 def main(
@@ -19,6 +19,7 @@ def main(
     corpora: list[str],
     models: dict[str, str],
     origin: str,
+    origins: dict[str, str],
     networks: Path,
     copies: Path,
 ) -> None:
@@ -33,4 +34,4 @@ def main(
     loss = unigram_loss(training["actions"].to_list(), validation["actions"].to_list(), pieces)
     rows.append({"model": "unigram", "parameters": pieces, "piece_loss": loss, "joint_loss": loss})
     write_table(with_origin(pl.DataFrame(rows), origin), networks)
-    write_table(with_origin(copy_table(texts, training["text"]), origin), copies)
+    write_table(with_origins(copy_table(texts, training["text"]), origin, origins), copies)

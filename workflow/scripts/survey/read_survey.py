@@ -1,8 +1,26 @@
 from pathlib import Path
 
+import polars as pl
+
+from rashisa.files.settings import Parsing
+from rashisa.survey.questions import read_questions
 from rashisa.survey.real import read_survey
-from rashisa.survey.settings import RealSurvey
+from rashisa.survey.settings import Design
 
 
-def main(questions: Path, sheet: Path, real: RealSurvey, seed: int, answers: Path) -> None:
-    read_survey(questions, sheet, real, seed).write_parquet(answers)
+def main(
+    sheets: list[Path],
+    questions: list[Path],
+    design: Design,
+    parsing: Parsing,
+    of_questions: Parsing,
+    seed: int,
+    answers: Path,
+    counts: Path,
+) -> None:
+    # The names of the answers' columns are not known until the questions are.
+    others = [*parsing.columns, *parsing.codes]
+    asked = design.questions or read_questions(questions, of_questions, others)
+    table, row = read_survey(sheets, asked, design, parsing, seed)
+    table.write_parquet(answers)
+    pl.DataFrame([row]).write_parquet(counts)

@@ -4,8 +4,8 @@ import re
 
 import numpy as np
 
+from rashisa.files.normal_form import squeezed
 from rashisa.survey.units import Question, Representation, lines_of
-from rashisa.text.writing import squeezed
 
 LINE = re.compile(r"(.+):([0-9]{1,3}(?:\.[0-9]+)?)%")
 

@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from rashisa.files.normal_form import squeezed
 from rashisa.survey.units import Question, Representation, lines_of
-from rashisa.text.writing import squeezed
 
 
 def write(

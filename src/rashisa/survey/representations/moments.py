@@ -12,8 +12,8 @@ from functools import cache
 import numpy as np
 from scipy.special import ndtr, ndtri, pdtr
 
+from rashisa.files.normal_form import squeezed
 from rashisa.survey.units import Question, Representation
-from rashisa.text.writing import squeezed
 
 NUMBER = r"([0-9]{1,3}(?:\.[0-9]+)?)"
 NORMAL = re.compile(rf"n\(([+-]?){NUMBER},{NUMBER}\)")

@@ -1,0 +1,95 @@
+"""What `rashisa check` makes of the user's data, by running the rules' own scripts."""
+
+import logging
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
+from logging.handlers import BufferingHandler
+from pathlib import Path
+from sys import maxsize
+
+from rashisa.app.driver import Driver
+from rashisa.app.findings import Findings
+from rashisa.app.graph import Graph, Node, study_of
+from rashisa.files.limits import MEGABYTE
+from rashisa.jobs.errors import InputError
+from rashisa.jobs.execute import call_script
+from rashisa.jobs.progress import understood
+
+LARGEST_BYTES = 200 * MEGABYTE
+"""More would take too long, and too much memory for a login node."""
+
+
+@contextmanager
+def _listening() -> Iterator[list[logging.LogRecord]]:
+    handler, level = BufferingHandler(maxsize), understood.level
+    understood.addHandler(handler)
+    understood.setLevel(logging.INFO)
+    understood.propagate = False
+    try:
+        yield handler.buffer
+    finally:
+        understood.removeHandler(handler)
+        understood.setLevel(level)
+        understood.propagate = True
+
+
+class _Preview:
+    def __init__(self, graph: Graph, scratch: Path) -> None:
+        self.graph, self.scratch = graph, scratch
+        self.lines: list[str] = []
+        self.problems: list[str] = []
+        self.run = cache(self._run)
+
+    def _ready(self, path: str) -> Path | None:
+        """Where an input can be read now, if anywhere."""
+        maker = self.graph.producer(path)
+        if maker and self.graph.is_stale(maker):
+            return self.run(maker).get(path) if maker.job.rule in self.graph.readers else None
+        return Path(path) if Path(path).exists() else None
+
+    def _run(self, node: Node) -> dict[str, Path]:
+        """Where each of the job's outputs was written. Empty if it could not run, or failed."""
+        job = node.job
+        title = " ".join([f"{study_of(node.rule)}: {job.rule}", *node.wildcards.values()])
+        found = {path: ready for path in job.input_paths if (ready := self._ready(path))}
+        if set(job.input_paths) - set(found):
+            self.lines.append(f"{title}: not tried, since an earlier step must come first.")
+            return {}
+        if sum(path.stat().st_size for path in found.values()) > LARGEST_BYTES:
+            self.lines.append(f"{title}: too large to try here. A run checks it before any model.")
+            return {}
+        folder = Path(tempfile.mkdtemp(dir=self.scratch))
+        outputs = {name: folder / (name + Path(path).suffix) for name, path in job.outputs.items()}
+        inputs = {
+            name: found[paths] if isinstance(paths, str) else [found[path] for path in paths]
+            for name, paths in job.inputs.items()
+        }
+        written = {job.outputs[name]: path for name, path in outputs.items()}
+        with _listening() as said:
+            try:
+                call_script(job, self.graph.scripts, inputs | outputs)
+            except InputError as error:
+                self.problems.append(str(error))
+                understood.info("Refused. The cause is at the end.")
+                written = {}
+        self.lines += [title, *(f"  {record.getMessage()}" for record in said)] if said else []
+        return written
+
+
+def preview(driver: Driver) -> Findings:
+    """Of the jobs that rest on a file which we did not download ourselves."""
+    graph = driver.graph
+    downloads = driver.settings.cache_dir / "downloads"
+
+    def is_own(path: str) -> bool:
+        return not graph.producer(path) and not Path(path).is_relative_to(downloads)
+
+    with tempfile.TemporaryDirectory() as scratch:
+        trial = _Preview(graph, Path(scratch))
+        for node in driver.requested:
+            behind = (path for each in node.ancestry() for path in each.job.input_paths)
+            if node.job.rule in graph.readers and any(map(is_own, behind)):
+                trial.run(node)
+    return Findings(trial.lines, trial.problems)

@@ -1,0 +1,220 @@
+"""What a cell means: the one place that decides missing values, numbers, flags and codes."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from enum import Enum, auto
+from typing import Literal
+
+import polars as pl
+
+from rashisa.files.headers import ROW, WHERE, Cells
+from rashisa.files.normal_form import FORM, plain
+from rashisa.files.settings import Codes, Parsing
+from rashisa.jobs.errors import InputError
+
+ROWS_IN_A_MESSAGE = 10
+MISSING = ["na", "n/a", "#n/a", "<na>", "nan", "null", "."]
+"""As R, pandas, Excel, databases and Data Viewer write a missing value, in any case."""
+FLAGS = {"0": False, "1": True, "false": False, "true": True, "f": False, "t": True}
+WHOLE_AS_FLOAT = r"^(-?\d+)\.0+$"
+"""pandas writes a column of whole numbers so, as soon as one of them is missing."""
+DATE_IN_A_WORKSHEET = r"^\d{4}-\d\d-\d\d \d\d:\d\d:\d\d"
+DATE_AS_EXCEL_SAVES_IT = r"^\d\d?(月\d\d?日|-(Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec))$"
+EITHER_WAY = r"^[-+]?[1-9]\d{0,2}[.,]\d{3}$"
+NUMBER_WITH = {
+    point: rf"^[-+]?([1-9]\d{{0,2}}([{group} ]\d{{3}})+|\d*)([{point}]\d*)?([eE][-+]?\d+)?$"
+    for point, group in [(".", ","), (",", ".")]
+}
+
+
+class Kind(Enum):
+    TEXT = auto()
+    AS_GIVEN = auto()
+    """Text that is not composed, since ids and offsets rest on it."""
+    ID = auto()
+    """Also a code or a label. It is the same in full-width characters, and as `1.0`."""
+    GROUP = auto()
+    """An id that is the same in any letter case."""
+    WHOLE = auto()
+    NUMBER = auto()
+    FLAG = auto()
+    NESTED = auto()
+    """Any JSON value, as JSON."""
+
+
+@dataclass(frozen=True)
+class Column:
+    kind: Kind
+    missing: Literal["never", "blank", "any"] = "never"
+    """Only with `any` do spellings such as NA mean a missing value."""
+    is_optional: bool = False
+    """It may be absent from the file, and is then absent from the result."""
+    takes_codes: bool = False
+    """Whether it gets the codes that name no column."""
+    values: Sequence[str] = ()
+    """Those that it is known to hold. They are never missing, however they are spelled."""
+
+    def or_missing(self) -> "Column":
+        return replace(self, missing="any")
+
+    def or_blank(self) -> "Column":
+        return replace(self, missing="blank")
+
+    def optional(self) -> "Column":
+        return replace(self, is_optional=True)
+
+    def coded(self, values: Sequence[str] = ()) -> "Column":
+        return replace(self, takes_codes=True, values=values)
+
+
+TEXT, AS_GIVEN, ID, GROUP, WHOLE, NUMBER, FLAG, NESTED = map(Column, Kind)
+NUMERIC = {Kind.WHOLE: "a whole number", Kind.NUMBER: "a number"}
+EXPECTED = NUMERIC | {Kind.FLAG: "0 or 1"}
+
+
+def refuse(rows: pl.DataFrame, cause: str) -> None:
+    """Raise an error that lists these rows, if there are any."""
+    if not rows.is_empty():
+        numbers = rows.filter(pl.col(WHERE) == (where := rows[WHERE].min()))[ROW].unique().sort()
+        listed = numbers.head(ROWS_IN_A_MESSAGE)
+        others = rows.n_unique([WHERE, ROW]) - len(listed)
+        more = f" and {others} more" if others else ""
+        more += f" in {rows[WHERE].n_unique()} files" if rows[WHERE].n_unique() > 1 else ""
+        raise InputError(f"{where!s} {', '.join(map(str, listed))}{more}: {cause}")
+
+
+def _plain(text: pl.Expr) -> pl.Expr:
+    """For comparing cells with codes, flags and missing values."""
+    folded = text.str.normalize("NFKC").str.strip_chars().str.to_lowercase()
+    return folded.str.replace(WHOLE_AS_FLOAT, "$1").str.replace(" 00:00:00$", "")
+
+
+def _keys(values: Sequence[str]) -> list[str]:
+    return pl.select(_plain(pl.lit(pl.Series(values, dtype=pl.String)))).to_series().to_list()
+
+
+def codes_of(name: str, column: Column, parsing: Parsing) -> Codes:
+    """Its own, or else those for every column, as far as they lead to its values."""
+    for key in (name, parsing.columns.get(name)):
+        if isinstance(own := parsing.codes.get(key or ""), dict):
+            return own
+    known = set(map(plain, column.values))
+    shared = {old: new for old, new in parsing.codes.items() if not isinstance(new, dict)}
+    fits = not known or all(plain(new) in known for new in shared.values() if new is not None)
+    return {old: new for old, new in shared.items() if column.takes_codes and (fits or not new)}
+
+
+def _cleaned(cells: Cells, name: str, column: Column, parsing: Parsing) -> pl.Series:
+    """As text with its codes replaced, and null where it is missing."""
+    rows, text = cells.rows, pl.col(name)
+    if not (cells.is_typed and column.kind in {Kind.AS_GIVEN, Kind.NESTED}):
+        text = text.str.strip_chars()
+    codes = codes_of(name, column, parsing)
+    is_coded = _plain(text).is_in(_keys(list(codes))) if codes else pl.lit(False)
+    is_known = _plain(text).is_in(_keys(column.values)) if column.values else pl.lit(False)
+    dates = [DATE_IN_A_WORKSHEET] * cells.is_worksheet
+    dates += [DATE_AS_EXCEL_SAVES_IT] * (column.kind is Kind.GROUP)
+    if dates:
+        refuse(
+            rows.filter(text.str.contains("|".join(dates)), ~is_coded, ~is_known),
+            f"{name} holds a date, which Excel also makes of text such as 1-2. Format the "
+            "column as text and type it again, or say what each date stands for in codes",
+        )
+    is_missing = text.str.strip_chars() == ""
+    if column.missing == "any":
+        is_missing |= _plain(text.str.head(9)).is_in(MISSING) & ~is_known
+    result: pl.Expr = pl.when(~is_missing).then(text)
+    if codes:
+        coded = _plain(text).replace_strict(
+            dict(zip(_keys(list(codes)), codes.values(), strict=True)),
+            default=None,
+            return_dtype=pl.String,
+        )
+        result = pl.when(is_coded).then(coded).otherwise(result)
+    return rows.select(result.alias(name)).to_series()
+
+
+def _decimal_mark(rows: pl.DataFrame, names: list[str], separator: str | None) -> str:
+    """From a file's numbers, of which 1,234 and 1.234 can each be meant in two ways."""
+    values = pl.concat([rows.select(WHERE, ROW, value=pl.col(name)) for name in names])
+    value = pl.col("value")
+    marked = values.filter(value.str.contains("[.,]"))
+    fits = {point: value.str.contains(pattern) for point, pattern in NUMBER_WITH.items()}
+    points, commas = marked.filter(fits["."], ~fits[","]), marked.filter(fits[","], ~fits["."])
+    if not points.is_empty() and not commas.is_empty():
+        refuse(min(commas, points, key=len), "some numbers have a decimal point, and some a comma")
+    if not points.is_empty() or not commas.is_empty():
+        return "." if commas.is_empty() else ","
+    doubtful = marked.filter(value.str.contains(EITHER_WAY))
+    if separator == "\t" and len(marked) == values["value"].count():
+        doubtful = doubtful.filter(value.str.contains(","))
+    if separator in {";", "\t"} and not doubtful.is_empty():
+        refuse(
+            doubtful,
+            f"the mark in {doubtful['value'][0]} may separate thousands or decimals. "
+            'Set decimal to "." or ","',
+        )
+    return "."
+
+
+def _number(name: str, kind: Kind, point: str) -> pl.Expr:
+    text = pl.col(name)
+    digits = text.str.replace_all(f"[{'.' if point == ',' else ','} ]", "").str.replace(",", ".")
+    number = digits.cast(pl.Float64, strict=False)
+    valid = text.str.contains(NUMBER_WITH[point]) & number.is_finite()
+    if kind is Kind.WHOLE:
+        return pl.when(valid & (number == number.round())).then(number).cast(pl.Int64, strict=False)
+    return pl.when(valid).then(number)
+
+
+def _value(name: str, kind: Kind, point: str) -> pl.Expr:
+    """Null where the text is not of that kind."""
+    text = pl.col(name)
+    if kind in NUMERIC:
+        return _number(name, kind, point)
+    if kind is Kind.FLAG:
+        return _plain(text).replace_strict(FLAGS, default=None, return_dtype=pl.Boolean)
+    if kind in {Kind.ID, Kind.GROUP}:
+        are_floats = text.str.contains(WHOLE_AS_FLOAT).all()
+        return pl.when(are_floats).then(text.str.replace(WHOLE_AS_FLOAT, "$1")).otherwise(text)
+    return text.str.normalize(FORM) if kind is Kind.TEXT else text
+
+
+def values_of(cells: Cells, columns: dict[str, Column], parsing: Parsing) -> pl.DataFrame:
+    """Each column as its kind has it. A cell that is not of that kind is refused."""
+    texts = cells.rows.with_columns(_cleaned(cells, *each, parsing) for each in columns.items())
+    typed = [n for n, c in columns.items() if c.kind in {Kind.ID, Kind.GROUP, *NUMERIC}]
+    texts = texts.with_columns(pl.col(name).str.normalize("NFKC") for name in typed)
+    numeric = [name for name, column in columns.items() if column.kind in NUMERIC]
+    texts = texts.with_columns(pl.col(name).str.replace("−", "-") for name in numeric)
+    point = parsing.decimal or (_decimal_mark(texts, numeric, cells.separator) if numeric else ".")
+    values = texts.with_columns(_value(n, c.kind, point).alias(n) for n, c in columns.items())
+    for name, column in columns.items():
+        excused = pl.col(name).is_null() & (column.missing != "never")
+        if not (bad := texts.filter(values[name].is_null(), ~excused)).is_empty():
+            theirs, found = parsing.columns.get(name) or name, bad[name][0]
+            if found is None:
+                refuse(bad.filter(pl.col(name).is_null()), f"{theirs} is empty")
+            refuse(bad, f"{theirs} must be {EXPECTED[column.kind]}, not '{found[:40]}'")
+    return values
+
+
+def with_one_spelling(groups: pl.Series) -> pl.Series:
+    """Male, male and MALE become whichever of them is commonest."""
+    counts = groups.alias("spelling").drop_nulls().value_counts()
+    usual: dict[str, str] = {}
+    spellings = counts.sort("count", "spelling", descending=[True, False])["spelling"]
+    return groups.replace({each: usual.setdefault(plain(each), each) for each in spellings})
+
+
+def with_choices(rows: pl.DataFrame, column: str, choices: Sequence[str]) -> pl.DataFrame:
+    """Spell the column's values as `choices` does, whatever their case or width."""
+    spelled = dict(zip(_keys(choices), choices, strict=True))
+    chosen = _plain(pl.col(column)).replace_strict(spelled, default=None, return_dtype=pl.String)
+    wrong = rows.filter(pl.col(column).is_not_null(), chosen.is_null())
+    refuse(
+        wrong,
+        f"{column} must be one of {', '.join(choices)}, or empty. "
+        "If the file has other values for these, map them in codes",
+    )
+    return rows.with_columns(chosen.alias(column))

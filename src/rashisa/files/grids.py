@@ -1,0 +1,156 @@
+"""The table within a text file or a workbook: its header, and the rows that are data."""
+
+import csv
+import re
+from collections.abc import Iterator, Sequence
+from itertools import chain, islice
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import polars as pl
+
+from rashisa.files.batches import in_frames
+from rashisa.files.headers import ROW, WHERE, Cells, Request, places
+from rashisa.files.normal_form import plain
+from rashisa.files.rows import Reading, readings
+from rashisa.files.settings import Parsing
+from rashisa.jobs.errors import InputError
+
+HEADER_WITHIN_ROWS = 20
+TOTAL = re.compile(r"(grand )?total|sum|mean|average|合計|総計|小計|計|平均")
+FIGURE = re.compile(r"[-+]?[\d.,]+%?|-")
+UNIT = re.compile(r"[(\[].{1,12}[)\]]|-|ms|msec|s|sec|seconds|%|ミリ秒|秒|点|回|人|円|万円|歳")
+QUALTRICS = '{"ImportId":'
+IF_QUOTES_ARE_TEXT = "If quotation marks are part of the text, set quoted to false"
+
+Row = tuple[int, Sequence[str | None]]
+
+
+class Header(NamedTuple):
+    number: int
+    names: list[str]
+    absent: list[str]
+
+
+def _header(reading: Reading, request: Request) -> Header:
+    """The first row that has the required columns, or else the one that comes nearest."""
+    tried = [Header(0, [], list(request.required))]
+    for number, cells in enumerate(islice(reading.rows, HEADER_WITHIN_ROWS), 1):
+        names = [cell or "" for cell in cells]
+        absent = [name for name in request.required if not places(request.names[name], names)]
+        tried.append(Header(number, names, absent))
+        if not absent:
+            break
+    return min(tried, key=_distance)
+
+
+def _distance(header: Header) -> tuple[int, int]:
+    return len(header.absent), -sum(map(bool, header.names))
+
+
+def _filled(cells: Sequence[str | None]) -> list[str]:
+    return [plain(cell) for cell in cells if plain(cell)]
+
+
+def _data_rows(rows: Iterator[Row], header: Header, left_out: list[str]) -> Iterator[Row]:
+    """Without what people and programs put below a header or at the end."""
+    first = list(islice(rows, 3))
+    if len(first) > 1 and (first[1][1][0] or "").startswith(QUALTRICS):
+        left_out.append(f"rows {first[0][0]} and {first[1][0]}, which are Qualtrics's headers")
+        del first[:2]
+    elif len(first) > 1 and len(header.names) > 1:
+        units, following = (all(map(UNIT.fullmatch, _filled(cells))) for _, cells in first[:2])
+        if units and not following:
+            left_out.append(f"row {first.pop(0)[0]}, which holds units")
+    last: Row | None = None
+    for row in chain(first, rows):
+        if len(header.names) > 1 and row[1] == header.names:
+            left_out.append(f"row {row[0]}, which repeats the header")
+            continue
+        if last:
+            yield last
+        last = row
+    if last:
+        label, *figures = _filled(last[1])
+        if TOTAL.fullmatch(label) and figures and all(map(FIGURE.fullmatch, figures)):
+            left_out.append(f"row {last[0]}, which holds totals")
+        else:
+            yield last
+
+
+def _numbered(where: str, reading: Reading, number: int) -> Iterator[Row]:
+    """The rows that are not empty. `number` is that of the row before the first."""
+    try:
+        for cells in reading.rows:
+            number += 1
+            if any(cell and not cell.isspace() for cell in cells):
+                yield number, cells
+    except csv.Error as error:
+        raise InputError(f"{where} {number + 1}: {error}. {IF_QUOTES_ARE_TEXT}") from None
+
+
+def _body(
+    where: str, reading: Reading, header: Header, wanted: list[int], left_out: list[str]
+) -> Iterator[list[Any]]:
+    """Each row of data: its number, and its cells at the wanted places."""
+    width, has_row_names = len(header.names), None
+    for number, cells in _data_rows(_numbered(where, reading, header.number), header, left_out):
+        if has_row_names is None:  # R's write.table gives them no header.
+            is_longer = len(cells) == width + 1 and bool(cells[-1])
+            has_row_names = is_longer and (cells[0] or "").isdigit() and width > 1
+        if has_row_names and len(cells) != width + 1:
+            cause = "it has no row name, or the first row has more cells than the header"
+            raise InputError(f"{where} {number}: {cause}")
+        cells = cells[has_row_names:]
+        if any(cells[width:]):
+            raise InputError(f"{where} {number}: more cells than the header has")
+        if reading.needs_full_rows and len(cells) < width:
+            raise InputError(f"{where} {number}: fewer cells than the header. {IF_QUOTES_ARE_TEXT}")
+        yield [number, *(cells[at] if at < len(cells) else "" for at in wanted)]
+
+
+def _cells(path: Path, reading: Reading, header: Header, request: Request) -> Cells:
+    where = f"{path}, sheet {reading.sheet}, row" if reading.sheet else f"{path}, row"
+    names = request.with_sought(header.names)
+    found = {ours: at for ours, theirs in names.items() if (at := places(theirs, header.names))}
+    if twice := [names[ours] for ours, at in found.items() if len(at) > 1]:
+        raise InputError(f"{where} {header.number}: two columns are named {twice[0]}")
+    left_out: list[str] = []
+    body = _body(where, reading, header, [at for (at,) in found.values()], left_out)
+    rows = pl.concat(in_frames(body, {ROW: pl.Int64, **dict.fromkeys(found, pl.String)}))
+    rows = rows.with_columns(pl.lit(where).alias(WHERE))
+    is_worksheet = bool(reading.sheet)
+    return Cells(rows, header.names, reading.separator, False, is_worksheet, left_out)
+
+
+def grid_cells(path: Path, request: Request, parsing: Parsing) -> Cells:
+    """Of a text file, the first reading that fits. Of a workbook, the one sheet that does."""
+    misses: list[Header] = []
+    refusals: list[InputError] = []
+    sheets: dict[str, tuple[Reading, Header]] = {}
+    for reading in readings(path, parsing):
+        try:
+            header = _header(reading, request)
+            if reading.sheet:
+                sheets[reading.sheet] = reading, header
+            if header.absent:
+                misses.append(header)
+            # A line that was not split only looks like a table of one column.
+            elif not reading.sheet and not (refusals and len(header.names) == 1):
+                return _cells(path, reading, header, request)
+        except InputError as error:
+            refusals.append(error)
+        except csv.Error:  # The header is not quoted for this separator.
+            continue
+    fitting = [name for name, (_, header) in sheets.items() if not header.absent]
+    if len(fitting) > 1:
+        raise InputError(
+            f"{path}: the sheets {', '.join(fitting)} all have the columns. Set sheet."
+        )
+    if fitting:
+        return _cells(path, *sheets[fitting[0]], request)
+    if refusals:
+        raise refusals[0]
+    nearest = min(misses, key=_distance, default=Header(0, [], list(request.required)))
+    searched = f" (sheets: {', '.join(sheets)})" if sheets else ""
+    raise InputError(f"{path}{searched} {request.lack(nearest.absent, nearest.names)}")

@@ -1,0 +1,65 @@
+"""Which of a file's columns is the one that we ask for."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import polars as pl
+
+from rashisa.files.normal_form import plain
+
+WHERE, ROW = "@where", "@row"
+"""The added columns that hold each row's file and its number there, for messages."""
+SOUGHT = "@sought "
+"""Before the header of each column that was found by `Request.sought`."""
+NAMES_IN_A_MESSAGE = 40
+
+
+@dataclass(frozen=True)
+class Request:
+    names: Mapping[str, str]
+    """Ours to the file's."""
+    required: Sequence[str]
+    nested: Sequence[str] = ()
+    """Those that may hold a list or an object, which are then given as JSON."""
+    sought: re.Pattern[str] | None = None
+    """Any other column whose header matches is read too."""
+
+    def with_sought(self, header: Sequence[str]) -> dict[str, str]:
+        found = (name for name in header if self.sought and self.sought.search(name))
+        return {**self.names, **{SOUGHT + name: name for name in found}}
+
+    def lack(self, absent: Sequence[str], header: Sequence[str]) -> str:
+        theirs = ", ".join(self.names[name] for name in absent)
+        has = ", ".join(name[:30] for name in header[:NAMES_IN_A_MESSAGE] if name)
+        advice = f"If it has another name, set columns: {{{absent[0]}: THAT_NAME}}"
+        return f"has no column {theirs}. It has: {has}. {advice}"
+
+
+@dataclass(frozen=True)
+class Cells:
+    """Some rows of one file, with each column that was found as text."""
+
+    rows: pl.DataFrame
+    header: Sequence[str]
+    separator: str | None = None
+    is_typed: bool = False
+    """JSON and Parquet hold a string exactly, where a sheet's cell may have stray spaces."""
+    is_worksheet: bool = False
+    left_out: Sequence[str] = ()
+
+
+def _loose(name: str) -> str:
+    return re.sub(r"[\W_]+", "", plain(name))
+
+
+def places(name: str, header: Sequence[str]) -> list[int]:
+    """Case and width never count. Spaces and punctuation count only between close matches.
+
+    R writes a dot for each of those, and an X before a name that begins with a digit.
+    """
+    exact = [at for at, theirs in enumerate(header) if plain(theirs) == plain(name)]
+    if exact or not (loose := _loose(name)):
+        return exact
+    spellings = {loose, f"x{loose}"} if loose[0].isdigit() else {loose}
+    return [at for at, theirs in enumerate(header) if _loose(theirs) in spellings]

@@ -1,0 +1,45 @@
+"""Word probabilities that end at a word's boundary.
+
+A tokenizer puts each space at the start of the next word, so the tokens of "mat" also begin
+"matter". Pimentel and Meister (2024) and Oh and Schuler (2024) move the probability of a following
+space to the word before it:
+
+    tokens       I       ▁saw            ▁mat             s
+    corrected    + P(▁)  − P(▁) + P(▁)   − P(▁)           + P(▁)
+"""
+
+import torch
+
+from rashisa.jobs.errors import InputError
+from rashisa.lm.forest import Path
+from rashisa.lm.forward import OUTPUTS_AT_ONCE, logits_at
+from rashisa.lm.language_model import LanguageModel
+
+SPACES = ("Ġ", "▁", " ")
+"""As byte-level vocabularies, sentencepiece and the others write a space."""
+
+
+def word_starts(model: LanguageModel) -> set[int]:
+    pieces = model.vocabulary.tokenizer.get_vocab().items()
+    if not (found := {token for piece, token in pieces if piece.startswith(SPACES)}):
+        raise InputError("No token of this model begins with a space, so no boundary can be moved.")
+    return found
+
+
+def corrections(model: LanguageModel, paths: list[Path], starts: set[int]) -> list[float]:
+    """In nats, for each token. `paths` are the windows of the text with one more token after it.
+
+    As in minicons, the end token is no boundary, and the first word pays for no space.
+    """
+    device, spaces = model.network.device, []
+    for path in paths:
+        fed = torch.tensor([path.tokens[:-1]], device=device)
+        places = torch.arange(path.first_scored - 1, len(path.tokens) - 1)
+        with torch.inference_mode():
+            logits = logits_at(model.network, places, input_ids=fed, use_cache=False)
+            for part in logits.split(OUTPUTS_AT_ONCE):
+                spaces += part.float().log_softmax(-1)[:, sorted(starts)].logsumexp(-1).tolist()
+    _, *following, _ = (token for path in paths for token in path.scored)
+    ends_word = [*(token in starts for token in following), True]
+    moved = [space * ends for space, ends in zip(spaces[1:], ends_word, strict=True)]
+    return [own - earlier for own, earlier in zip(moved, [0.0, *moved], strict=False)]
