@@ -16,7 +16,7 @@ demo: .venv/installed
 
 # Three processes keep two cores busy, since some tests mostly wait for Slurm.
 test: .venv/installed-dev
-	$(BIN)/pytest --numprocesses 3 --dist loadfile
+	$(BIN)/pytest --numprocesses 3 --dist loadfile --no-loadscope-reorder
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

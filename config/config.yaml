@@ -201,7 +201,7 @@ reading:
   language_weight: 0.5
   average_readers: true
   training: {epochs: 25, batch_articles: 8, learning_rate: 0.000001}
-  direct: {epochs: 5, batch_articles: 7, learning_rates: [0.00005], kl_weights: [0.1, 1], most_perplexity_rise: 0.12}
+  direct: {epochs: 5, batch_articles: 7, learning_rates: [0.00005], kl_weights: [0.1, 1], most_perplexity_rise: 0.15}
 
 negation:
   datasets: [jcola, jsts, jnli, jsquad_context, jsquad_question, jcommonsenseqa, bccwj]

@@ -149,6 +149,8 @@ TIMES = {"id": ID, "time": NUMBER.or_missing()}
         ("\t", ["1,234,567", "1,234.5"], [1234567, 1234.5]),
         (";", ["1.234", "200"], "row 2: the mark in 1.234 may separate.*Set decimal"),
         ("\t", ["1,234", "200"], "row 2: the mark in 1,234 may separate"),
+        (",", ['"4,567"', '"3,120"'], "row 2, 3: the mark in 4,567 may separate"),
+        ("\t", ["4.567", "3.120"], [4.567, 3.12]),
         (";", ["1,5", "2.5", "3.5"], "row 2: some numbers have a decimal point"),
         (",", ['"1,23,4"'], "row 2: time must be a number, not '1,23,4'"),
     ],
@@ -214,9 +216,9 @@ def test_a_text_that_excel_made_a_date_is_refused_until_codes_say_what_it_was(tm
 
 
 def test_rows_of_units_totals_and_repeated_headers_are_left_out_and_named(tmp_path, caplog):
-    content = "text,time\n,(ms)\n雨だ。,5\ntext,time\n計,7\n合計,12\n"
+    content = "text,time\n,(ms)\n計,7\ntext,time\n雨だ。,5\n合計,12\n"
     with caplog.at_level("INFO"):
-        assert read(tmp_path, content, {"text": TEXT}) == [("雨だ。",), ("計",)]
+        assert read(tmp_path, content, {"text": TEXT}) == [("計",), ("雨だ。",)]
     assert "row 2, which holds units; row 4, which repeats the header; row 6, which" in caplog.text
     qualtrics = 'id,text\n番号,ご意見は？\n"{""ImportId"":""a""}",x\n1,雨\n'
     assert read(tmp_path, qualtrics) == [("1", "雨")]
@@ -242,3 +244,36 @@ def test_files_are_joined_a_name_can_be_a_column_and_a_copy_is_refused(tmp_path)
     assert found.rows() == [("p1", "雨"), ("p2", "雪")]
     with pytest.raises(InputError, match=r"p1 \(1\).csv is a copy of"):
         read_table(files, SENTENCES, by_name)
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("id,text\n1,Hello, world.\n2,Yes, it rains.\n", "row 2: more cells than the header"),
+        ("id,text,more\n1,雨だ。,a\n2,晴", "row 3: the file ends in the middle of this row"),
+        (",worker,answer\n0,secret1,雨\n", "It has: worker, answer. If"),
+        ("secret@example.org,雨\n", "It has: 2 names that look like data"),
+    ],
+)
+def test_a_damaged_table_is_refused_and_no_row_of_it_is_quoted(tmp_path, content, message):
+    with pytest.raises(InputError, match=message) as refusal:
+        read(tmp_path, content)
+    assert "secret" not in str(refusal.value)
+
+
+def test_what_only_resembles_a_header_a_unit_or_a_total_is_read(tmp_path):
+    words = read(
+        tmp_path, "word,n\n（雨だった）,\nin,1\ntotal,2\n", {"word": TEXT, "n": WHOLE.or_missing()}
+    )
+    assert words == [("（雨だった）", None), ("in", 1), ("total", 2)]
+    with pytest.raises(InputError, match="has no column Q12"):
+        read(tmp_path, "Q1_1,Q1_2\n1,2\n", {"Q12": ID})
+    rows = [[*SENTENCES], [1, "雨"], [*SENTENCES], ["7.0", "雪"], ["合計", 3], ["平均", 1.5]]
+    found = read_table(workbook(tmp_path / "t.xlsx", data=rows), SENTENCES)
+    assert found.drop(PLACE).rows() == [("1", "雨"), ("7", "雪")]
+
+
+def test_decimal_leaves_a_workbooks_own_numbers_alone_and_a_files_name_takes_codes(tmp_path):
+    path = workbook(tmp_path / "g1.xlsx", data=[["time"], [4.567]])
+    parsing = Parsing(decimal=",", columns={"id": "@file"}, codes={"id": {"g1": "男"}})
+    assert read_table(path, TIMES, parsing).select(*TIMES).rows() == [("男", 4.567)]

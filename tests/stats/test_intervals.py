@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 from scipy import stats
+from statsmodels.stats.proportion import proportion_confint
 
 from rashisa.stats.correlation import pearson, spearman
 from rashisa.stats.intervals import bootstrap, mean
@@ -35,3 +36,9 @@ def test_a_bootstrap_interval_holds_its_estimate_however_skewed_the_statistic():
 
     found = bootstrap("n", distinct, [np.arange(50)], 0)
     assert found["n_low"] < found["n"] == found["n_high"] == 49
+
+
+@pytest.mark.parametrize(("hits", "total", "error_rate"), [(3, 10, 0.05), (19.6, 20.5, 0.003)])
+def test_wilsons_interval_is_statsmodels(hits, total, error_rate):
+    expected = proportion_confint(hits, total, error_rate, method="wilson")
+    assert wilson(hits, total, error_rate) == pytest.approx(expected)

@@ -127,3 +127,11 @@ def test_the_text_comes_from_a_sheet_or_a_bare_list_and_a_mask_is_refused(releas
     filled.select("surface")[1:].write_csv(tmp_path / "list.csv")
     with pytest.raises(InputError, match="row 2: the segment must have 5 characters"):
         read("list.csv")
+
+
+def test_times_that_name_no_article_are_not_given_to_the_first(tmp_path):
+    pl.read_csv(SAMPLE / "times.csv").filter(article=2).drop("article").write_csv(
+        tmp_path / "t.csv"
+    )
+    with pytest.raises(InputError, match="has no column article, and the words have several"):
+        read_tables(SAMPLE / "words.csv", tmp_path / "t.csv", BOTH)

@@ -69,6 +69,7 @@ def at_row(number, value):
         (LONG.with_columns(fpt=0), "every fpt is 0 or missing"),
         (LONG.with_columns(fpt=200, total=200), "fpt is the same for every word"),
         (LONG.filter(subj="simulated-1").head(3), "2 words can be used for fpt"),
+        (LONG.with_columns(fpt=FPT.mean().over(WORD), total=999), "same for every reader"),
         (LONG.drop("subj"), "several rows. If a column tells them apart, name it as subj"),
         (LONG.with_columns(surface=at_row(3, pl.lit("x")).otherwise("surface")), "row 3: surface"),
     ],

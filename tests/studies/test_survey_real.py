@@ -75,7 +75,10 @@ def panel(name):
 OWN_OPTIONS = [f"案{n + 100}" for n in range(60)]
 
 
-@pytest.mark.parametrize("name", ["会員ID", "Respondent No.", "id", "panelistId", "回答者"])
+@pytest.mark.parametrize(
+    "name",
+    ["会員ID", "Respondent No.", "id", "panelistId", "PROLIFIC_PID", "RecipientEmail", "学籍番号"],
+)
 def test_an_id_with_repeats_is_refused_until_it_is_named_and_then_nobody_is_on_both_sides(
     tmp_path, name
 ):
@@ -118,3 +121,8 @@ def test_an_unseen_question_with_options_of_its_own_has_the_uniform_baseline(tmp
     assert (
         unseen.filter(pl.col("baseline").is_in(["uniform", "same_options"]))["l2"].n_unique() == 1
     )
+
+
+def test_shared_codes_hold_for_a_question_that_lacks_one_of_their_options(tmp_path):
+    codes = {1: "いいえ", 2: "はい", 9: "わからない"}
+    assert chosen(tmp_path, [1, 1, 2], ["はい", "いいえ"], codes=codes) == [1, 2]

@@ -54,7 +54,7 @@ def test_a_hub_model_is_pinned_to_a_commit_and_then_needs_no_network(fresh):
     pin = yaml.safe_load((fresh / "results/demo/data/models/distilgpt2.json").read_text())
     assert len(pin["revision"]) == 40
     fresh.environment["HF_HUB_OFFLINE"] = "1"
-    fresh.run("reading")
+    fresh.run(UNTUNED)
     assert set(pl.read_csv(fresh / UNTUNED)["model"]) == {"distilgpt2"}
 
 
@@ -71,9 +71,9 @@ def test_a_public_file_is_downloaded_once_for_all_runs(fresh):
     asked = []
     with serve(lambda _, path, __: asked.append(path) or (200, {}, BODY)) as url:
         use_public_source(fresh, url)
-        fresh.run("negation")
-        assert fresh.planned("negation") == {}
-        fresh.run("negation", "--config", "run=second")
+        fresh.run(FREQUENCY)
+        assert fresh.planned(FREQUENCY) == {}
+        fresh.run(FREQUENCY.replace("demo", "second"), "--config", "run=second")
     assert asked == ["/pairs.jsonl"]
     assert pl.read_csv(fresh / FREQUENCY).select("negated", "sentences").row(0) == (1, 2)
     assert not (fresh / "resources/data").exists()
@@ -82,12 +82,13 @@ def test_a_public_file_is_downloaded_once_for_all_runs(fresh):
 def test_a_failed_download_names_the_place_where_a_copy_is_then_used_as_it_is(fresh):
     with serve(lambda *_: (403, {}, b"")) as url:
         use_public_source(fresh, url)
-        output = fresh.run("negation", succeeds=False)
+        output = fresh.run(FREQUENCY, succeeds=False)
     assert f"Could not download {url}/pairs.jsonl" in output
     assert "Save a copy as resources/data/public/pairs.jsonl" in output
     copy = fresh / "resources/data/public/pairs.jsonl"
     copy.parent.mkdir(parents=True)
     copy.write_bytes(BODY * 2)
-    fresh.run("negation", "--forceall")
+    fresh.run(FREQUENCY, "--forceall")
     assert pl.read_csv(fresh / FREQUENCY)["sentences"][0] == 4
+    assert pl.read_csv(fresh / FREQUENCY)["origin"][0].endswith("(another version of public)")
     assert copy.read_bytes() == BODY * 2

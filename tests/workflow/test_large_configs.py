@@ -39,9 +39,10 @@ def test_the_rehearsal_reaches_every_rule_and_model_that_the_papers_config_does(
     papers, rehearsed = every_job(fresh), every_job(fresh, SIZES, "stand-ins.yaml")
     reached = {(job["rule"], job["model"]) for job in papers}
     assert len(reached) > 120
-    # Each of the papers' figures waits for data, so no job describes one yet.
+    # Each of the papers' figures waits for data, so no job describes one yet. So does its treebank.
     assert {(job["rule"], job["model"]) for job in rehearsed} ^ reached == {
-        ("describe_figure", None)
+        ("describe_figure", None),
+        ("check_corpora", None),
     }
     catalogue = yaml.safe_load((ROOT / "config/config.yaml").read_text())["models"]
     fetched = [model for rule, model in reached if rule == "fetch_model"]

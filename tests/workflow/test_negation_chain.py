@@ -59,7 +59,11 @@ def test_a_users_benchmark_goes_from_a_csv_file_through_peoples_sheets(fresh):
         sheets / "own-review.xlsx"
     )
     fresh.run("negation")
-    assert [row(fresh, "importance")[k] for k in ["n", "important", "origin"]] == [2, 0.5, "people"]
+    assert [row(fresh, "importance")[k] for k in ["n", "important", "origin"]] == [
+        2,
+        0.5,
+        "the user's own",
+    ]
     assert (row(fresh, "contrast")["n"], row(fresh, "contrast")["n_same_label"]) == (1, 1)
     assert len(pl.read_ndjson(fresh / f"{NEGATION}/lists/own-contrast.jsonl")) == 2
     assert fresh.planned("negation") == {}

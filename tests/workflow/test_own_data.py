@@ -24,7 +24,7 @@ def test_check_shows_what_it_understood_of_each_studys_example(fresh, data):
     fresh.configure({"reading": {"untuned_models": ["tiny"]}})
     output = fresh.rashisa("check", "--configfile", "test.yaml")
     for text in [
-        "rows 22004, dropped_missing_attribute 631, dropped_repeats 0, respondents 12",
+        "rows 22004, dropped_missing_attribute 631, dropped_repeats 0, respondents 13012",
         "respondent from 会員ID",
         "性別: その他 (142), 女 (11388), 男 (9843)",
         "lines_with_markup",
@@ -64,7 +64,9 @@ def test_what_the_data_alone_shows_stops_each_study_before_any_model_runs(fresh)
     studies = ["style", "survey", "reading", "negation"]
     checked = fresh.rashisa("check", *studies, "--configfile", "test.yaml", succeeds=False)
     ran = fresh.run(*studies, succeeds=False)
-    assert all(cause in checked.partition("Missing:")[2] and cause in ran for cause in causes)
+    for cause in causes:
+        assert cause in checked.partition("Missing:")[2]
+        assert cause in ran
     assert not (fresh / "cache/work").exists()
     assert not (fresh / "results/demo/negation/rules/sample-questions").exists()
 

@@ -13,6 +13,7 @@ COMMIT = "a" * 40
 MISUSE = ["models_prefer_correct", "correlation_is_low", "tuning_raises_correlation"]
 STYLE = ["models_are_told_apart", "cag_is_hardest", "syntax_over_attention"]
 READING = ["tuning_beats_untuned", "multi_task_beats_text_only", "real_beats_random"]
+READING += ["warm_head_beats_shuffled", "direct_beats_shuffled"]
 ANSWERS = "people to fill in sheets (resources/data/misuse-answers/)"
 SHEETS = "people to fill in sheets (resources/data/negation-sheets/)"
 KEY = "an API key (OPENAI_API_KEY)"

@@ -24,6 +24,7 @@ from rashisa.app.resources import Requests
 from rashisa.app.resubmission import Resubmission
 from rashisa.app.settings import check
 from rashisa.jobs import devices, frozen, run
+from rashisa.jobs.collector import spare_what_is_loaded
 from rashisa.jobs.errors import InputError
 from rashisa.jobs.execute import LOCKS
 from rashisa.jobs.job import NOT_BUILT, Job
@@ -56,6 +57,7 @@ def nearby(path: Path) -> Path:
 
 class Driver:
     def __init__(self, workflow: Any, config: dict[str, Any]) -> None:
+        spare_what_is_loaded()
         self.workflow = Workflow(workflow)
         config |= layered(self.workflow, config)  # The user's own rules read it too.
         self.settings, self._config, self._config_as_read = check(config), config, deepcopy(config)

@@ -19,8 +19,8 @@ from rashisa.report.layout import as_it_is, lay_out
 from rashisa.report.papers import Criteria, Paper
 from rashisa.report.tables import read_result, write_csv
 
-CLAIM_COLUMNS = ["study", "claim", "estimate", "low", "high", "verdict", "ours", "note"]
-CLAIM_COLUMNS += ["part", "confidence", "note", "basis"]
+CLAIM_COLUMNS = ["study", "claim", "estimate", "low", "high", "verdict"]
+CLAIM_COLUMNS += ["part", "confidence", "note", "basis", "ours"]
 AS_PUBLISHED = "The paper's data and models."
 
 

@@ -4,6 +4,7 @@ import logging
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import cache
 from logging.handlers import BufferingHandler
 from pathlib import Path
@@ -52,6 +53,11 @@ class _Preview:
     def _run(self, node: Node) -> dict[str, Path]:
         """Where each of the job's outputs was written. Empty if it could not run, or failed."""
         job = node.job
+        gate = self.graph.gates.get(job.rule)
+        if not all(
+            map(self._ready, self.graph.available(gate(node.wildcards), False) if gate else [])
+        ):
+            return {}
         title = " ".join([f"{study_of(node.rule)}: {job.rule}", *node.wildcards.values()])
         found = {path: ready for path in job.input_paths if (ready := self._ready(path))}
         if set(job.input_paths) - set(found):
@@ -67,14 +73,17 @@ class _Preview:
             for name, paths in job.inputs.items()
         }
         written = {job.outputs[name]: path for name, path in outputs.items()}
+        labels = {str(found[path]): own for path, own in job.labels.items()}
         with _listening() as said:
             try:
-                call_script(job, self.graph.scripts, inputs | outputs)
+                call_script(replace(job, labels=labels), self.graph.scripts, inputs | outputs)
             except InputError as error:
                 self.problems.append(str(error))
                 understood.info("Refused. The cause is at the end.")
                 written = {}
-        self.lines += [title, *(f"  {record.getMessage()}" for record in said)] if said else []
+        lines = [f"  {record.getMessage()}" for record in said]
+        if lines and not (gate and lines[0] in self.lines):  # Its check has read the same file.
+            self.lines += [title, *lines]
         return written
 
 
@@ -88,7 +97,7 @@ def preview(driver: Driver) -> Findings:
 
     with tempfile.TemporaryDirectory() as scratch:
         trial = _Preview(graph, Path(scratch))
-        for node in driver.requested:
+        for node in sorted(driver.requested, key=lambda node: study_of(node.rule)):
             behind = (path for each in node.ancestry() for path in each.job.input_paths)
             if node.job.rule in graph.readers and any(map(is_own, behind)):
                 trial.run(node)

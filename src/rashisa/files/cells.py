@@ -100,8 +100,8 @@ def codes_of(name: str, column: Column, parsing: Parsing) -> Codes:
             return own
     known = set(map(plain, column.values))
     shared = {old: new for old, new in parsing.codes.items() if not isinstance(new, dict)}
-    fits = not known or all(plain(new) in known for new in shared.values() if new is not None)
-    return {old: new for old, new in shared.items() if column.takes_codes and (fits or not new)}
+    fits = {old: new for old, new in shared.items() if not (known and new) or plain(new) in known}
+    return fits if column.takes_codes else {}
 
 
 def _cleaned(cells: Cells, name: str, column: Column, parsing: Parsing) -> pl.Series:
@@ -134,10 +134,17 @@ def _cleaned(cells: Cells, name: str, column: Column, parsing: Parsing) -> pl.Se
     return rows.select(result.alias(name)).to_series()
 
 
-def _decimal_mark(rows: pl.DataFrame, names: list[str], separator: str | None) -> str:
+def _decimal_mark(
+    rows: pl.DataFrame, names: list[str], separator: str | None, stated: str | None
+) -> str:
     """From a file's numbers, of which 1,234 and 1.234 can each be meant in two ways."""
-    values = pl.concat([rows.select(WHERE, ROW, value=pl.col(name)) for name in names])
+    values = pl.concat(
+        [rows.select(WHERE, ROW, value=pl.col(n), column=at) for at, n in enumerate(names)]
+    )
     value = pl.col("value")
+    # A workbook or JSON holds numbers as such, and we spell those with a point ourselves.
+    if stated and (separator or not values["value"].str.contains(r"\.").any()):
+        return stated
     marked = values.filter(value.str.contains("[.,]"))
     fits = {point: value.str.contains(pattern) for point, pattern in NUMBER_WITH.items()}
     points, commas = marked.filter(fits["."], ~fits[","]), marked.filter(fits[","], ~fits["."])
@@ -145,15 +152,17 @@ def _decimal_mark(rows: pl.DataFrame, names: list[str], separator: str | None) -
         refuse(min(commas, points, key=len), "some numbers have a decimal point, and some a comma")
     if not points.is_empty() or not commas.is_empty():
         return "." if commas.is_empty() else ","
-    doubtful = marked.filter(value.str.contains(EITHER_WAY))
-    if separator == "\t" and len(marked) == values["value"].count():
-        doubtful = doubtful.filter(value.str.contains(","))
-    if separator in {";", "\t"} and not doubtful.is_empty():
-        refuse(
-            doubtful,
-            f"the mark in {doubtful['value'][0]} may separate thousands or decimals. "
-            'Set decimal to "." or ","',
-        )
+    # Beside plain whole numbers a mark is more likely for thousands, and otherwise for decimals.
+    has_whole = (~value.str.contains("[.,]")).any().over("column")
+    is_sure_of_point = ~has_whole if separator in {"\t", " "} else pl.lit(separator != ";")
+    is_sure_of_comma = has_whole & (separator in {",", None})
+    is_sure = pl.when(value.str.contains(",")).then(is_sure_of_comma).otherwise(is_sure_of_point)
+    doubtful = values.filter(value.str.contains(EITHER_WAY), ~is_sure)
+    refuse(
+        doubtful,
+        f"the mark in {doubtful['value'].first()!s} may separate thousands or decimals. "
+        'Set decimal to "." or ","',
+    )
     return "."
 
 
@@ -175,8 +184,7 @@ def _value(name: str, kind: Kind, point: str) -> pl.Expr:
     if kind is Kind.FLAG:
         return _plain(text).replace_strict(FLAGS, default=None, return_dtype=pl.Boolean)
     if kind in {Kind.ID, Kind.GROUP}:
-        are_floats = text.str.contains(WHOLE_AS_FLOAT).all()
-        return pl.when(are_floats).then(text.str.replace(WHOLE_AS_FLOAT, "$1")).otherwise(text)
+        return text.str.replace(WHOLE_AS_FLOAT, "$1")
     return text.str.normalize(FORM) if kind is Kind.TEXT else text
 
 
@@ -187,7 +195,7 @@ def values_of(cells: Cells, columns: dict[str, Column], parsing: Parsing) -> pl.
     texts = texts.with_columns(pl.col(name).str.normalize("NFKC") for name in typed)
     numeric = [name for name, column in columns.items() if column.kind in NUMERIC]
     texts = texts.with_columns(pl.col(name).str.replace("−", "-") for name in numeric)
-    point = parsing.decimal or (_decimal_mark(texts, numeric, cells.separator) if numeric else ".")
+    point = _decimal_mark(texts, numeric, cells.separator, parsing.decimal) if numeric else "."
     values = texts.with_columns(_value(n, c.kind, point).alias(n) for n, c in columns.items())
     for name, column in columns.items():
         excused = pl.col(name).is_null() & (column.missing != "never")

@@ -2,6 +2,7 @@
 
 import csv
 import re
+from collections import deque
 from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 from pathlib import Path
@@ -19,7 +20,9 @@ from rashisa.jobs.errors import InputError
 HEADER_WITHIN_ROWS = 20
 TOTAL = re.compile(r"(grand )?total|sum|mean|average|合計|総計|小計|計|平均")
 FIGURE = re.compile(r"[-+]?[\d.,]+%?|-")
-UNIT = re.compile(r"[(\[].{1,12}[)\]]|-|ms|msec|s|sec|seconds|%|ミリ秒|秒|点|回|人|円|万円|歳")
+_UNITS = "ms|msec|s|sec|seconds|%|ミリ秒|秒|点|回|人|円|万円|歳"
+UNIT = re.compile(rf"[(\[]([ -~]{{1,12}}|{_UNITS}|文|文字|テキスト)[)\]]|-|{_UNITS}")
+MOST_CLOSING_ROWS = 3
 QUALTRICS = '{"ImportId":'
 IF_QUOTES_ARE_TEXT = "If quotation marks are part of the text, set quoted to false"
 
@@ -41,41 +44,61 @@ def _header(reading: Reading, request: Request) -> Header:
         tried.append(Header(number, names, absent))
         if not absent:
             break
-    return min(tried, key=_distance)
+    return _nearest(tried)
 
 
-def _distance(header: Header) -> tuple[int, int]:
-    return len(header.absent), -sum(map(bool, header.names))
+def _nearest(headers: list[Header]) -> Header:
+    """Of those that lack least, the first wide one. R and pandas leave one of its cells empty."""
+    fewest = min(len(header.absent) for header in headers)
+    near = [header for header in headers if len(header.absent) == fewest]
+    widths = [sum(map(bool, header.names)) for header in near]
+    enough = max(min(2, max(widths)), max(widths) - 1)
+    return next(header for header, width in zip(near, widths, strict=True) if width >= enough)
 
 
 def _filled(cells: Sequence[str | None]) -> list[str]:
     return [plain(cell) for cell in cells if plain(cell)]
 
 
-def _data_rows(rows: Iterator[Row], header: Header, left_out: list[str]) -> Iterator[Row]:
+def _is_header_again(cells: Sequence[str | None], names: list[str]) -> bool:
+    """As in files that were joined, each perhaps with its byte order mark."""
+    if len(names) < 2 or (cells[-1] or "") != names[-1]:
+        return False
+    return [(cell or "").lstrip("\ufeff") for cell in cells] == names
+
+
+def _is_total(cells: Sequence[str | None], words: list[int]) -> bool:
+    label, *figures = _filled(cells)
+    if any(at < len(cells) and plain(cells[at]) == label for at in words):
+        return False
+    return bool(TOTAL.fullmatch(label) and figures and all(map(FIGURE.fullmatch, figures)))
+
+
+def _data_rows(
+    rows: Iterator[Row], header: Header, words: list[int], left_out: list[str]
+) -> Iterator[Row]:
     """Without what people and programs put below a header or at the end."""
     first = list(islice(rows, 3))
-    if len(first) > 1 and (first[1][1][0] or "").startswith(QUALTRICS):
-        left_out.append(f"rows {first[0][0]} and {first[1][0]}, which are Qualtrics's headers")
-        del first[:2]
+    of_qualtrics = [(cells[0] or "").startswith(QUALTRICS) for _, cells in first[:2]]
+    if any(of_qualtrics):
+        count = of_qualtrics.index(True) + 1
+        left_out += [f"row {number}, a header of Qualtrics's" for number, _ in first[:count]]
+        del first[:count]
     elif len(first) > 1 and len(header.names) > 1:
         units, following = (all(map(UNIT.fullmatch, _filled(cells))) for _, cells in first[:2])
         if units and not following:
             left_out.append(f"row {first.pop(0)[0]}, which holds units")
-    last: Row | None = None
+    last: deque[Row] = deque()
     for row in chain(first, rows):
-        if len(header.names) > 1 and row[1] == header.names:
+        if _is_header_again(row[1], header.names):
             left_out.append(f"row {row[0]}, which repeats the header")
             continue
-        if last:
-            yield last
-        last = row
-    if last:
-        label, *figures = _filled(last[1])
-        if TOTAL.fullmatch(label) and figures and all(map(FIGURE.fullmatch, figures)):
-            left_out.append(f"row {last[0]}, which holds totals")
-        else:
-            yield last
+        last.append(row)
+        if len(last) > MOST_CLOSING_ROWS:
+            yield last.popleft()
+    while last and _is_total(last[-1][1], words):
+        left_out.append(f"row {last.pop()[0]}, which holds totals")
+    yield from last
 
 
 def _numbered(where: str, reading: Reading, number: int) -> Iterator[Row]:
@@ -90,23 +113,28 @@ def _numbered(where: str, reading: Reading, number: int) -> Iterator[Row]:
 
 
 def _body(
-    where: str, reading: Reading, header: Header, wanted: list[int], left_out: list[str]
+    where: str, reading: Reading, rows: Iterator[Row], width: int, wanted: list[int]
 ) -> Iterator[list[Any]]:
-    """Each row of data: its number, and its cells at the wanted places."""
-    width, has_row_names = len(header.names), None
-    for number, cells in _data_rows(_numbered(where, reading, header.number), header, left_out):
+    """Each row's number, and its cells at the wanted places."""
+    has_row_names, short, number = None, [], 0
+    for number, cells in rows:
         if has_row_names is None:  # R's write.table gives them no header.
             is_longer = len(cells) == width + 1 and bool(cells[-1])
-            has_row_names = is_longer and (cells[0] or "").isdigit() and width > 1
+            has_row_names = is_longer and reading.may_have_row_names and (cells[0] or "").isdigit()
         if has_row_names and len(cells) != width + 1:
             cause = "it has no row name, or the first row has more cells than the header"
             raise InputError(f"{where} {number}: {cause}")
         cells = cells[has_row_names:]
         if any(cells[width:]):
             raise InputError(f"{where} {number}: more cells than the header has")
-        if reading.needs_full_rows and len(cells) < width:
-            raise InputError(f"{where} {number}: fewer cells than the header. {IF_QUOTES_ARE_TEXT}")
+        if len(cells) < width:
+            if reading.needs_full_rows:
+                cause = f"fewer cells than the header. {IF_QUOTES_ARE_TEXT}"
+                raise InputError(f"{where} {number}: {cause}")
+            short.append(number)
         yield [number, *(cells[at] if at < len(cells) else "" for at in wanted)]
+    if reading.ends_in_mid_line and short == [number]:
+        raise InputError(f"{where} {number}: the file ends in the middle of this row")
 
 
 def _cells(path: Path, reading: Reading, header: Header, request: Request) -> Cells:
@@ -116,7 +144,9 @@ def _cells(path: Path, reading: Reading, header: Header, request: Request) -> Ce
     if twice := [names[ours] for ours, at in found.items() if len(at) > 1]:
         raise InputError(f"{where} {header.number}: two columns are named {twice[0]}")
     left_out: list[str] = []
-    body = _body(where, reading, header, [at for (at,) in found.values()], left_out)
+    words = [found[name][0] for name in request.words if name in found]
+    data = _data_rows(_numbered(where, reading, header.number), header, words, left_out)
+    body = _body(where, reading, data, len(header.names), [at for (at,) in found.values()])
     rows = pl.concat(in_frames(body, {ROW: pl.Int64, **dict.fromkeys(found, pl.String)}))
     rows = rows.with_columns(pl.lit(where).alias(WHERE))
     is_worksheet = bool(reading.sheet)
@@ -151,6 +181,6 @@ def grid_cells(path: Path, request: Request, parsing: Parsing) -> Cells:
         return _cells(path, *sheets[fitting[0]], request)
     if refusals:
         raise refusals[0]
-    nearest = min(misses, key=_distance, default=Header(0, [], list(request.required)))
+    nearest = _nearest(misses or [Header(0, [], list(request.required))])
     searched = f" (sheets: {', '.join(sheets)})" if sheets else ""
     raise InputError(f"{path}{searched} {request.lack(nearest.absent, nearest.names)}")

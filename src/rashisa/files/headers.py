@@ -15,6 +15,13 @@ SOUGHT = "@sought "
 NAMES_IN_A_MESSAGE = 40
 
 
+def listed(names: Sequence[str]) -> str:
+    """For a message, which must not repeat a row of data, since that may say who answered."""
+    if any("@" in name or name.strip().isdigit() for name in names):
+        return f"{len(names)} names that look like data, and may be no header"
+    return ", ".join(name[:30] for name in names[:NAMES_IN_A_MESSAGE] if name)
+
+
 @dataclass(frozen=True)
 class Request:
     names: Mapping[str, str]
@@ -22,6 +29,8 @@ class Request:
     required: Sequence[str]
     nested: Sequence[str] = ()
     """Those that may hold a list or an object, which are then given as JSON."""
+    words: Sequence[str] = ()
+    """Those that hold numbered words, among which "total" is just another."""
     sought: re.Pattern[str] | None = None
     """Any other column whose header matches is read too."""
 
@@ -31,9 +40,8 @@ class Request:
 
     def lack(self, absent: Sequence[str], header: Sequence[str]) -> str:
         theirs = ", ".join(self.names[name] for name in absent)
-        has = ", ".join(name[:30] for name in header[:NAMES_IN_A_MESSAGE] if name)
         advice = f"If it has another name, set columns: {{{absent[0]}: THAT_NAME}}"
-        return f"has no column {theirs}. It has: {has}. {advice}"
+        return f"has no column {theirs}. It has: {listed(header)}. {advice}"
 
 
 @dataclass(frozen=True)
@@ -50,7 +58,8 @@ class Cells:
 
 
 def _loose(name: str) -> str:
-    return re.sub(r"[\W_]+", "", plain(name))
+    """Q1_2 is not Q12, so one mark stays between two digits."""
+    return re.sub(r"(?<!\d)-|-(?!\d)", "", re.sub(r"[\W_]+", "-", plain(name)))
 
 
 def places(name: str, header: Sequence[str]) -> list[int]:

@@ -12,7 +12,7 @@ import polars as pl
 
 from rashisa.files.batches import in_frames
 from rashisa.files.documents import json_lines, parse_json
-from rashisa.files.headers import ROW, WHERE, Cells, Request, places
+from rashisa.files.headers import ROW, WHERE, Cells, Request, listed, places
 from rashisa.files.limits import ARCHIVE_BYTES, refuse_above
 from rashisa.files.rows import opened, read_text, suffix_of
 from rashisa.jobs.errors import InputError
@@ -94,11 +94,12 @@ def _reach(value: Any, name: str) -> Any:
 
 def _as_text(value: Any, name: str, where: str) -> str | None:
     if isinstance(value, dict | list):
-        parts = list(value) if isinstance(value, dict) else ["0"]
-        has = f"has the fields {', '.join(parts)}" if isinstance(value, dict) else "is a list"
+        has, first = "is a list", "0"
+        if isinstance(value, dict):
+            has, first = f"has the fields {listed([*value])}", next(filter(str.isalpha, value), "X")
         raise InputError(
             f"{where}: {name} is not one value, but {has}. "
-            f"Name the one that you mean after a dot, as in {name}.{next(iter(parts), 'FIELD')}"
+            f"Name the one that you mean after a dot, as in {name}.{first}"
         )
     return None if value is None or value != value else str(value)
 

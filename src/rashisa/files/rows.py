@@ -31,6 +31,9 @@ class Reading(NamedTuple):
     sheet: str | None = None
     needs_full_rows: bool = False
     """Where it is in doubt that quotation marks are text, only full rows show that they are."""
+    may_have_row_names: bool = False
+    """Otherwise one cell too many in each row is a stray separator."""
+    ends_in_mid_line: bool = False
 
 
 def suffix_of(path: Path) -> str:
@@ -148,4 +151,10 @@ def readings(path: Path, parsing: Parsing) -> Iterator[Reading]:
                 quoting = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
                 lines = io.StringIO(each, newline="")
                 rows = csv.reader(lines, delimiter=separator, quoting=quoting, strict=True)  # type: ignore[arg-type]
-                yield Reading(rows, separator, needs_full_rows=not quoted and len(quotings) > 1)
+                yield Reading(
+                    rows,
+                    separator,
+                    needs_full_rows=not quoted and len(quotings) > 1,
+                    may_have_row_names=separator == "\t" or text.startswith('"'),
+                    ends_in_mid_line=not text.endswith(("\n", "\r")),
+                )

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import polars as pl
@@ -64,7 +65,9 @@ def _request(
         raise InputError(f"columns.{unset[0]} cannot be null, since that column is needed.")
     in_file = {ours: theirs for ours, theirs in names.items() if theirs and theirs != FILE_NAME}
     nested = [name for name, column in columns.items() if column.kind is Kind.NESTED]
-    return Request(in_file, [name for name in required if name in in_file], nested, sought)
+    kinds = {name: column.kind for name, column in columns.items()}
+    words = [name for name in in_file if kinds[name] is Kind.TEXT and Kind.WHOLE in kinds.values()]
+    return Request(in_file, [name for name in required if name in in_file], nested, words, sought)
 
 
 def _cells(path: Path, request: Request, parsing: Parsing) -> Iterator[Cells]:
@@ -102,9 +105,10 @@ def read_batches(
     for path in paths:
         count, last = 0, None
         for last in _cells(path, request, parsing):
-            found = {n: columns.get(n, ID.or_missing()) for n in last.rows.drop(PLACE).columns}
             stem = pl.lit(Path(path.name.removesuffix(".gz")).stem)
-            yield values_of(last, found, parsing).with_columns(stem.alias(n) for n in from_name)
+            rows = last.rows.with_columns(stem.alias(name) for name in from_name)
+            found = {name: columns.get(name, ID.or_missing()) for name in rows.drop(PLACE).columns}
+            yield values_of(replace(last, rows=rows), found, parsing)
             count += len(last.rows)
         if not count or not last:
             raise InputError(f"{path} has no rows below its header")

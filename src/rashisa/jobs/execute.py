@@ -18,6 +18,7 @@ from typing import Any
 from pydantic import validate_call
 
 from rashisa.jobs import code, digests, frozen
+from rashisa.jobs.collector import importing
 from rashisa.jobs.errors import InputError
 from rashisa.jobs.job import FINISHED, RECORD_FORMAT, Job, Key, output_digest, read_record
 from rashisa.jobs.locks import locked
@@ -60,7 +61,8 @@ def _changed_model(job: Job) -> str | None:
 
 def call_script(job: Job, scripts: Path, files: dict[str, Any], work: Path | None = None) -> None:
     """Call the script's `main` with the rule's params, and these inputs and outputs."""
-    main = runpy.run_path(str(scripts / job.script))["main"]
+    with importing():
+        main = runpy.run_path(str(scripts / job.script))["main"]
     offered, asked = {"work": work, "labels": job.labels}, inspect.signature(main).parameters
     given = files | job.settings
     validate_call(main)(**{name: v for name, v in offered.items() if name in asked} | given)

@@ -4,7 +4,8 @@ import polars as pl
 
 from rashisa.files.cells import FLAG, GROUP, ID, NUMBER, TEXT, WHOLE, Column, refuse
 from rashisa.files.settings import AS_DOCUMENTED, Parsing
-from rashisa.files.tables import PLACE, Files, read_table
+from rashisa.files.tables import PLACE, Files, named, read_table
+from rashisa.jobs.errors import InputError
 from rashisa.reading.settings import Contents, EyeLink
 
 WORD = ["article", "word_id"]
@@ -120,8 +121,8 @@ def read_report(files: Files, contents: Contents, parsing: Parsing, eyelink: Eye
     names = IN_DATA_VIEWER | {"subj": eyelink.reader_column, "article": eyelink.article_column}
     changes = {"columns": names | parsing.columns, "encoding": parsing.encoding or eyelink.encoding}
     # A report has hundreds of columns, so none is taken for ours merely by its name.
-    named = {n: c for n, c in (OF_TIMES | OF_WORDS).items() if n in names | parsing.columns}
-    columns = named | {"top": NUMBER.optional()} | _measures(contents) | _own_predictors(contents)
+    listed = {n: c for n, c in (OF_TIMES | OF_WORDS).items() if n in names | parsing.columns}
+    columns = listed | {"top": NUMBER.optional()} | _measures(contents) | _own_predictors(contents)
     optional = IN_DATA_VIEWER.keys() - parsing.columns.keys()
     return _from_long(read_table(files, columns, parsing.model_copy(update=changes), [], optional))
 
@@ -140,6 +141,8 @@ def read_tables(
     others = [*OF_WORDS, *own, "fpt", "total"]
     times = read_table(time_files, per_reader, of_times, others=others)
     _refuse_repeats(times, ["subj", *WORD])
+    if "article" in words and "article" not in times and words["article"].n_unique() > 1:
+        raise InputError(f"{named(time_files)} has no column article, and the words have several.")
     words, times = _checked(_with_article(words)), _with_article(times)
     refuse(times.join(words, WORD, "anti"), "the table of words has no such article and word_id")
     return words.drop(name for name in own if name in times.columns and name in words), times

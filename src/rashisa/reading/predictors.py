@@ -75,8 +75,8 @@ def regression_rows(words: pl.DataFrame, times: pl.DataFrame, contents: Contents
     times = times.with_columns(**{n: v for n, v in defaults.items() if n not in times.columns})
     rows = times.join(words.drop("surface").with_row_index("word"), WORD)
     for name in [*contents.covariates, *contents.factors]:
-        if name not in rows.columns:
-            raise InputError(f"The corpus has no column {name}, which is listed as a predictor.")
+        if name not in rows.columns or not rows[name].count():
+            raise InputError(f"The corpus has no value of {name}, which is listed as a predictor.")
     own = [pl.col(name).alias(OWN + name) for name in contents.covariates]
     for name in contents.factors:
         if len(levels := rows[name].drop_nulls().unique().sort()) > MOST_LEVELS:

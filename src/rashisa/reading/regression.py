@@ -1,10 +1,10 @@
 """How much surprisal adds to the paper's mixed model of reading times, and to sounder ones."""
 
 from collections.abc import Sequence
+from functools import cached_property
 
 import numpy as np
 import polars as pl
-from scipy.stats import norm
 
 from rashisa.reading.corpus import WORD
 from rashisa.reading.predictors import OWN
@@ -45,7 +45,7 @@ class Regression:
         """With one row a word, as for means, the residual is that word's own intercept."""
         self._baselines: dict[tuple[str, ...], MixedFit] = {}
 
-    @property
+    @cached_property
     def problem(self) -> str | None:
         """Why nothing can be fitted, if the data alone shows that."""
         measure, fewest = self.measure, len(self.predictors) + SPARE_WORDS
@@ -57,6 +57,13 @@ class Regression:
             )
         if self.rows.select(pl.col(measure).n_unique().over("subj").max()).item() == 1:
             return f"{measure} is the same for every word, so there is nothing to explain."
+        of_a_word = pl.col(measure).n_unique().over("word").max()
+        if "word" in self.word_groups and self.rows.select(of_a_word).item() == 1:
+            return f"{measure} is the same for every reader of a word. For means, leave out subj."
+        try:
+            self.baseline(by_word=True)
+        except ArithmeticError as error:
+            return str(error)
         return None
 
     @property
@@ -90,7 +97,8 @@ class Regression:
     def log_density(self, fit: MixedFit, rows: pl.DataFrame) -> np.ndarray:
         """Of each row under a fit, which may come from other articles."""
         mean, deviation = fit.predict(rows)
-        return np.asarray(norm.logpdf(rows[self.measure].to_numpy(), mean, deviation))
+        standard = (rows[self.measure].to_numpy() - mean) / deviation
+        return np.asarray(-(standard**2 + np.log(2 * np.pi)) / 2 - np.log(deviation))
 
 
 def gain(full: MixedFit, baseline: MixedFit) -> float:

@@ -13,6 +13,7 @@ from scipy import linalg, optimize, sparse
 
 MOST_OTHER_LEVELS = 10_000
 DENSE_UP_TO_CELLS = 20_000_000
+SEARCHES = 3
 LARGEST_RATIO = 1e10
 FLAT_ENOUGH = 1e-2
 """The deviance's slope in the logarithm of each ratio, which leaves an error below 1e-4."""
@@ -109,10 +110,13 @@ class Likelihood:
             return found.deviance, found.gradient * (found.ratios + floor) / unit
 
         bounds = optimize.Bounds(0, unit * np.log1p(LARGEST_RATIO / floor))
-        start, options = unit * np.log1p(0.1 / floor), {"ftol": 1e-15, "gtol": 1e-5}
-        best = optimize.minimize(
-            deviance, start, method="L-BFGS-B", jac=True, bounds=bounds, options=options
-        )
-        if np.abs(np.where(best.x > 0, best.jac, np.minimum(best.jac, 0))).max() > FLAT_ENOUGH:
-            raise ArithmeticError("the search did not converge")
-        return self.solve(ratios(best.x))
+        point, options = unit * np.log1p(0.1 / floor), {"ftol": 1e-15, "gtol": 1e-5}
+        # Where two groups nearly coincide the search can stall, and a fresh one goes on from there.
+        for _ in range(SEARCHES):
+            best = optimize.minimize(
+                deviance, point, method="L-BFGS-B", jac=True, bounds=bounds, options=options
+            )
+            point, slope = best.x, np.minimum(best.jac, best.x)  # as far as 0 lets it fall
+            if np.abs(slope).max() <= FLAT_ENOUGH:
+                return self.solve(ratios(point))
+        raise ArithmeticError("the search did not converge")

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-import pandas as pd
 import polars as pl
 
 from rashisa.stats.likelihood import Likelihood
@@ -43,14 +42,14 @@ class MixedFit:
         return columns["_mean"].to_numpy(), columns["_deviation"].to_numpy()
 
 
-def _levels(column: Any) -> tuple[np.ndarray, Any]:
+def _levels(column: Any) -> tuple[np.ndarray, pl.Series]:
     """Each row's code, which is -1 where it is missing, and the label of each code."""
-    if isinstance(column, pl.Series) and column.dtype == pl.String:  # slow as NumPy objects
-        labels = column.drop_nulls().unique(maintain_order=True)
-        codes = column.cast(pl.Enum(labels)).to_physical().cast(pl.Int64).fill_null(-1)
-        return codes.to_numpy(), labels.to_numpy()
-    found: tuple[np.ndarray, Any] = pd.factorize(column.to_numpy())
-    return found
+    if not isinstance(column, pl.Series):
+        column = pl.Series(column.astype(object).where(column.notna(), None).tolist(), strict=False)
+    column = column.fill_nan(None) if column.dtype.is_float() else column
+    labels = column.drop_nulls().unique(maintain_order=True)
+    numbers = pl.int_range(len(labels), eager=True)
+    return column.replace_strict(labels, numbers, default=-1).to_numpy(), labels
 
 
 def _independent(gram: np.ndarray) -> list[int]:
@@ -109,9 +108,7 @@ def fit_mixed(
         coefficients=dict(zip(names, estimates.tolist(), strict=True)),
         standard_errors=dict(zip(names, errors.tolist(), strict=True)),
         intercepts={
-            name: dict(
-                zip(labels.tolist(), (unit * best.intercepts[at[name]]).tolist(), strict=True)
-            )
+            name: dict(zip(labels, (unit * best.intercepts[at[name]]).tolist(), strict=True))
             for name, (_, labels) in factors.items()
         },
         variances={name: float(best.ratios[at[name]] * variance) for name in groups},

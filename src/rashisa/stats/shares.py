@@ -1,18 +1,22 @@
 """Shares and ratios, with their intervals."""
 
+import math
+from statistics import NormalDist
 from typing import SupportsFloat
 
 import numpy as np
 import polars as pl
-from statsmodels.stats.proportion import proportion_confint
 
 from rashisa.stats.intervals import bootstrap
 
 
 def wilson(hits: float, total: float, error_rate: float = 0.05) -> tuple[float, float]:
-    low, high = proportion_confint(hits, total, error_rate, method="wilson")
+    """Written out, since importing statsmodels takes longer than most jobs that need this."""
+    z, share = NormalDist().inv_cdf(1 - error_rate / 2), hits / total
+    centre = (hits + z**2 / 2) / (total + z**2)
+    half = z * math.sqrt(max(0.0, hits * (1 - share)) + z**2 / 4) / (total + z**2)
     # Rounding can leave the lower end of a share of 0 just above it.
-    return max(0.0, min(float(low), hits / total)), min(1.0, max(float(high), hits / total))
+    return max(0.0, min(centre - half, share)), min(1.0, max(centre + half, share))
 
 
 def share_variance(share: float, total: float) -> float:

@@ -18,9 +18,10 @@ from rashisa.survey.questions import as_options
 from rashisa.survey.settings import Design, RealQuestion
 
 RESPONDENT = "respondent"
-_PERSON = "respondent|member|participant|subj(ect)?|user|worker|person|panell?(ist)?|(e-?)?mail"
-_PERSON += "|会員|回答者|被験者|参加者|調査対象者|モニター?|ユーザー?|メール(アドレス)?"
-NAMES_A_PERSON = rf"(?i:^\W*(({_PERSON})[\W_]*(id|ＩＤ|no|number|code|番号|コード)?|id|ＩＤ)\W*$)"
+_PERSON = "respondent|member|participant|subj(ect)?|user|worker|person|panell?(ist)?|学生|学籍"
+_PERSON += "|会員|回答者|被験者|参加者|調査対象者|モニター?|ユーザー?"
+_ID = r"(\w*_)?[psu]id|(id|ＩＤ)(番号)?|.*(e-?mail|メールアドレス).*|mail"
+NAMES_A_PERSON = rf"(?i:^\W*(({_PERSON})[\W_]*(id|ＩＤ|no|number|code|番号|コード)?|{_ID})\W*$)"
 ANY_ID = re.compile(rf"{NAMES_A_PERSON}|(?<![A-Za-z])(?i:id|ＩＤ)$|[a-z]I[Dd]$")
 MOST_LEVELS_OF_A_CATEGORY = 50
 """A column such as `prefecture_id` repeats too, and has few values."""
