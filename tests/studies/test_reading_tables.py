@@ -102,8 +102,10 @@ def test_frames_of_each_kind_and_other_names_give_one_fit(tiny):
 
 def test_one_text_and_means_leave_their_groups_out_and_say_so(tiny):
     one_text = LONG.with_columns(word_id=pl.struct(WORD).rank("dense")).drop("article")
-    assert rashisa.fit_reading_times(tiny, one_text, "fpt").summary["note"] == (
-        "No intercept for article, which has too few levels."
+    assert (
+        rashisa.fit_reading_times(tiny, one_text, "fpt")
+        .summary["note"]
+        .startswith("No intercept for article, which has too few levels.")
     )
     means = one_text.group_by("word_id", "surface").agg(FPT.mean())
     fit = rashisa.fit_reading_times(tiny, means, "fpt")

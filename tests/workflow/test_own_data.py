@@ -76,6 +76,7 @@ def test_several_corpora_and_models_give_differences_and_a_list_without_licensed
     samples = project / "resources/samples/reading"
     words = pl.read_csv(samples / "words.csv").select("article", "word_id", word="surface")
     long = pl.read_csv(samples / "times.csv").join(words, ["article", "word_id"])
+    long = long.with_columns(pl.col("fpt") * (1 + pl.col("word_id") % 3))  # an effect of each word
     for (reader,), rows in long.group_by("subj"):
         rows.drop("subj").write_csv(folder / f"rt-{reader}.txt", separator="\t")
     mine = {"files": ["rt-*.txt"], "measures": ["gaze"], "licensed": True}
@@ -89,6 +90,7 @@ def test_several_corpora_and_models_give_differences_and_a_list_without_licensed
         "sample-reading": "simulated",
         "mine": "the user's own",
     }
+    assert "Words differ too little" in fits["note"][0]
     gaps = pl.read_csv(project / UNTUNED.replace("untuned", "untuned_differences"))
     first, second = fits.filter(corpus="mine")["word_variance_explained"]
     gap = gaps.filter(corpus="mine", model="tiny", minus="reader").row(0, named=True)

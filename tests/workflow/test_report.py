@@ -42,7 +42,7 @@ def test_the_report_shows_in_a_browser_and_asks_for_nothing_else(project):
         scrolls = "all => all.filter(box => box.scrollWidth > box.clientWidth).length"
         assert page.eval_on_selector_all("html, .scroll", scrolls) == 0
         assert (
-            page.eval_on_selector_all("img", "all => all.filter(i => i.naturalWidth).length") == 8
+            page.eval_on_selector_all("img", "all => all.filter(i => i.naturalWidth).length") == 9
         )
         assert page.locator("script").count() == 0
         assert "<script>1</script>" in page.inner_text("#misuse")
@@ -61,7 +61,7 @@ def test_every_table_has_latex_that_compiles_and_markdown(finished, tmp_path):
 def test_claims_say_that_they_rest_on_other_data_than_the_papers(finished):
     claims = pl.read_csv(finished / "results/demo/claims.csv")
     assert claims.columns[:6] == ["study", "claim", "estimate", "low", "high", "verdict"]
-    assert len(claims) == 15
+    assert len(claims) == 17
     assert claims["basis"].str.starts_with("Not as in the paper").all()
     alignment = pl.read_csv(finished / "results/demo/misuse/tables/alignment.csv")
     expected = alignment.filter(item_set="survey", context="left")["pearson"].item()

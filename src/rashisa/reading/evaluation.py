@@ -12,6 +12,7 @@ from rashisa.jobs.progress import Progress
 from rashisa.reading.evidence import GAIN, weigh
 from rashisa.reading.regression import CURVES, Regression, gain
 from rashisa.reading.settings import ANY_MEASURE
+from rashisa.reading.untuned import notes
 
 ADDED = ["surprisal"]
 
@@ -77,7 +78,7 @@ class Evaluator:
             "spillover_delta_loglik": gain(spillover, baseline),
             "curved_delta_loglik": gain(curved, whole.baseline([*CURVES])),
             "perplexity": perplexity(surprisal),
-            "note": " ".join(whole.notes),
+            "note": " ".join(notes(whole, found)),
         }
 
 

@@ -1,5 +1,6 @@
 """Untuned models on whole corpora: a row for each, their differences, and the list of words."""
 
+import math
 from itertools import combinations
 from typing import Any
 
@@ -19,6 +20,12 @@ from rashisa.reading.regression import Regression
 DIFFERENCES = {f"{GAIN}_difference": GAIN, f"{SHARE}_difference": SHARE}
 
 
+def notes(regression: Regression, found: Evidence) -> list[str]:
+    is_undefined = any(map(math.isnan, found.roots[SHARE]))
+    too_alike = "Words differ too little beyond the baseline for their variance to be shared out."
+    return regression.notes + [too_alike] * is_undefined
+
+
 def summary(regression: Regression, surprisal: pl.DataFrame, found: Evidence) -> dict[str, Any]:
     """A row of the `untuned` table."""
     words = regression.times.unique("word")
@@ -36,7 +43,7 @@ def summary(regression: Regression, surprisal: pl.DataFrame, found: Evidence) ->
         **regression.dropped,
         "unknown_tokens": surprisal["unknown_tokens"].sum(),
         "not_in_frequency_list": words["not_in_list"].sum() if "not_in_list" in words else None,
-        "note": " ".join(regression.notes) or None,
+        "note": " ".join(notes(regression, found)) or None,
     }
 
 
