@@ -277,3 +277,10 @@ def test_decimal_leaves_a_workbooks_own_numbers_alone_and_a_files_name_takes_cod
     path = workbook(tmp_path / "g1.xlsx", data=[["time"], [4.567]])
     parsing = Parsing(decimal=",", columns={"id": "@file"}, codes={"id": {"g1": "男"}})
     assert read_table(path, TIMES, parsing).select(*TIMES).rows() == [("男", 4.567)]
+
+
+def test_an_id_with_an_exponent_is_spelled_out_unless_excel_has_cut_its_digits(tmp_path):
+    found = read(tmp_path, "```csv\nid,text\n1e+05,雨\n1.27e+02,雪\n1e5x,風\n```\n")
+    assert [id_ for id_, _ in found] == ["100000", "127", "1e5x"]
+    with pytest.raises(InputError, match="row 2: id is a long number that Excel has rounded"):
+        read(tmp_path, "id,text\n1.23457E+11,雨\n")

@@ -60,7 +60,10 @@ def at_row(number, value):
 @pytest.mark.parametrize(
     ("rows", "message"),
     [
-        (LONG.with_columns(fpt=at_row(9, 999999).otherwise(FPT)), "row 9: fpt is above longest_ms"),
+        (
+            LONG.with_columns(total=at_row(9, 999999).otherwise("total")),
+            "row 9: total is above longest_ms",
+        ),
         (LONG.with_columns(fpt=at_row(9, -1).otherwise(FPT)), "row 9: fpt is negative"),
         (LONG.with_columns(total=at_row(2, 1).otherwise("total")), "row 2: total is below fpt"),
         (LONG.with_columns(pl.col("fpt", "total") / 1000), "median of fpt is 0.2.*set unit to s"),

@@ -18,6 +18,9 @@ MISSING = ["na", "n/a", "#n/a", "<na>", "nan", "null", "."]
 FLAGS = {"0": False, "1": True, "false": False, "true": True, "f": False, "t": True}
 WHOLE_AS_FLOAT = r"^(-?\d+)\.0+$"
 """pandas writes a column of whole numbers so, as soon as one of them is missing."""
+WITH_EXPONENT = r"^\d(\.\d+)?[eE]\+(0?\d|10)$"
+"""R writes the id 100000 as 1e+05."""
+ROUNDED_BY_EXCEL = r"^\d\.\d{1,5}E\+(1[1-9]|[2-9]\d)$"
 DATE_IN_A_WORKSHEET = r"^\d{4}-\d\d-\d\d \d\d:\d\d:\d\d"
 DATE_AS_EXCEL_SAVES_IT = r"^\d\d?(月\d\d?日|-(Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec))$"
 EITHER_WAY = r"^[-+]?[1-9]\d{0,2}[.,]\d{3}$"
@@ -120,6 +123,9 @@ def _cleaned(cells: Cells, name: str, column: Column, parsing: Parsing) -> pl.Se
             f"{name} holds a date, which Excel also makes of text such as 1-2. Format the "
             "column as text and type it again, or say what each date stands for in codes",
         )
+    if column.kind is Kind.ID:
+        cause = "is a long number that Excel has rounded. Save the column as text"
+        refuse(rows.filter(text.str.contains(ROUNDED_BY_EXCEL)), f"{name} {cause}")
     is_missing = text.str.strip_chars() == ""
     if column.missing == "any":
         is_missing |= _plain(text.str.head(9)).is_in(MISSING) & ~is_known
@@ -184,6 +190,8 @@ def _value(name: str, kind: Kind, point: str) -> pl.Expr:
     if kind is Kind.FLAG:
         return _plain(text).replace_strict(FLAGS, default=None, return_dtype=pl.Boolean)
     if kind in {Kind.ID, Kind.GROUP}:
+        spelled_out = text.cast(pl.Float64, strict=False).cast(pl.String)
+        text = pl.when(text.str.contains(WITH_EXPONENT)).then(spelled_out).otherwise(text)
         return text.str.replace(WHOLE_AS_FLOAT, "$1")
     return text.str.normalize(FORM) if kind is Kind.TEXT else text
 

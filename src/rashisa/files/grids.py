@@ -106,7 +106,8 @@ def _numbered(where: str, reading: Reading, number: int) -> Iterator[Row]:
     try:
         for cells in reading.rows:
             number += 1
-            if any(cell and not cell.isspace() for cell in cells):
+            is_fence = len(cells) == 1 and cells[0] == "```"  # after a table from a chat
+            if not is_fence and any(cell and not cell.isspace() for cell in cells):
                 yield number, cells
     except csv.Error as error:
         raise InputError(f"{where} {number + 1}: {error}. {IF_QUOTES_ARE_TEXT}") from None

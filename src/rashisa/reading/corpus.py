@@ -76,6 +76,12 @@ def _refuse_repeats(rows: pl.DataFrame, key: list[str]) -> None:
     refuse(repeated, f"the same {' and '.join(key)} stands in several rows{advice}")
 
 
+def _refuse_short_totals(times: pl.DataFrame) -> None:
+    if {"fpt", "total"} <= set(times.columns):
+        impossible = times.filter(pl.col("total").fill_null(0) < pl.col("fpt"))
+        refuse(impossible, "total is below fpt, though it includes the first pass")
+
+
 def _numbered_through(rows: pl.DataFrame) -> pl.DataFrame:
     """Where `word_id` starts again in each sentence. Without articles, sentences are isolated."""
     key = [name for name in WORD if name in rows.columns]
@@ -93,6 +99,7 @@ def _numbered_through(rows: pl.DataFrame) -> pl.DataFrame:
 def _from_long(rows: pl.DataFrame) -> Tables:
     rows = _numbered_through(rows)
     _refuse_repeats(rows, ["subj", *WORD])
+    _refuse_short_totals(rows)
     rows = _with_article(rows)
     of_words = [name for name in OF_WORDS if name in rows.columns and name not in WORD]
     for name in of_words:
@@ -141,6 +148,7 @@ def read_tables(
     others = [*OF_WORDS, *own, "fpt", "total"]
     times = read_table(time_files, per_reader, of_times, others=others)
     _refuse_repeats(times, ["subj", *WORD])
+    _refuse_short_totals(times)
     if "article" in words and "article" not in times and words["article"].n_unique() > 1:
         raise InputError(f"{named(time_files)} has no column article, and the words have several.")
     words, times = _checked(_with_article(words)), _with_article(times)

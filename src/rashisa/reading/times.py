@@ -32,9 +32,6 @@ def checked_times(times: pl.DataFrame, contents: Contents) -> pl.DataFrame:
                 f"{file}: the median of {name} is {median:g} ms, which is too short to be a "
                 "reading time. If these are seconds, set unit to s. Logarithms cannot be used."
             )
-    if {"fpt", "total"} <= set(contents.measures):
-        impossible = times.filter(pl.col("total") < pl.col("fpt"))
-        refuse(impossible, "total is below fpt, though it includes the first pass")
     return times.drop(PLACE)
 
 
