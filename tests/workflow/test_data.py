@@ -7,7 +7,7 @@ from support import serve
 
 UNTUNED = "results/demo/reading/tables/untuned.csv"
 FREQUENCY = "results/demo/negation/tables/frequency.csv"
-BODY = '{"sentence1": "雨は降らない。", "sentence2": "晴れだ。"}\n'.encode()
+BODY = '{"sentence1": "雨は降らない。", "sentence2": "晴れだ。", "label": 1.5}\n'.encode()
 
 
 def test_a_table_waits_for_its_file_is_built_with_it_and_goes_with_it(project):
