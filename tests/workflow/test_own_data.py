@@ -6,6 +6,7 @@ import shutil
 import polars as pl
 import yaml
 from support import ROOT
+from tiny import save_tiny
 
 UNTUNED = "results/demo/reading/tables/untuned.csv"
 
@@ -82,7 +83,9 @@ def test_several_corpora_and_models_give_differences_and_a_list_without_licensed
     mine = {"files": ["rt-*.txt"], "measures": ["gaze"], "licensed": True}
     mine["columns"] = {"subj": "@file", "surface": "word", "gaze": "fpt"}
     more = {"mine": mine, "absent": {"corpus": "mine", "files": "no-*.csv", "measures": ["rt"]}}
-    project.configure({"reading": {"more_corpora": more, "untuned_models": ["tiny", "reader"]}})
+    save_tiny(project / "other", "llama", seed=1)
+    project.configure({"models": {"other": {"source": "other"}}})
+    project.configure({"reading": {"more_corpora": more, "untuned_models": ["tiny", "other"]}})
     output = project.run("reading")
     assert "mine/no-*.csv is missing. It needs the columns subj, article, word_id, surf" in output
     fits = pl.read_csv(project / UNTUNED)
@@ -93,7 +96,7 @@ def test_several_corpora_and_models_give_differences_and_a_list_without_licensed
     assert "Words differ too little" in fits["note"][0]
     gaps = pl.read_csv(project / UNTUNED.replace("untuned", "untuned_differences"))
     first, second = fits.filter(corpus="mine")["word_variance_explained"]
-    gap = gaps.filter(corpus="mine", model="tiny", minus="reader").row(0, named=True)
+    gap = gaps.filter(corpus="mine", model="tiny", minus="other").row(0, named=True)
     name = "word_variance_explained_difference"
     assert gap[f"{name}_low"] < gap[name] == first - second < gap[f"{name}_high"]
     listed = pl.read_csv(project / "results/demo/reading/lists/words.csv")

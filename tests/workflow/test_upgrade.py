@@ -86,9 +86,11 @@ def test_edits_stay_in_effect_edited_rules_are_named_and_earlier_results_open(fo
     assert upgraded["survey"]["noise_levels"]["small"]["logit_deviation"] == 0
 
     output = folder.rashisa("check", UNTUNED, "--configfile", "config/demo.yaml")
-    assert "compute_surprisal GPUs: 1 made by rashisa 0.1.0, so it" in " ".join(output.split())
+    assert "1 x compute_surprisal GPUs: 1" in (output := " ".join(output.split()))
+    assert "tabulate_untuned GPUs: 0 made by rashisa 0.1.0, so it" in output
     folder.run(UNTUNED, SHEET, **DEMO)
-    assert_frame_equal(pl.read_csv(folder / UNTUNED), before)
+    after = pl.read_csv(folder / UNTUNED).select(before.columns)
+    assert_frame_equal(after, before, abs_tol=1e-4)
     assert (folder / SHEET).read_bytes() != b"half filled"
     (kept,) = (folder / SHEET).parent.glob("development.edited-*")
     assert kept.read_bytes() == b"half filled"

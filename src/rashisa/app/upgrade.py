@@ -8,6 +8,7 @@ from typing import Any
 
 import yaml
 
+from rashisa import ROOT
 from rashisa.app.init import init, starting_files
 from rashisa.app.layers import CONFIG, Config, merged, read_config
 from rashisa.app.settings import Settings
@@ -21,7 +22,16 @@ ASIDE, SOURCES = "before-upgrade", "resources/sources.yaml"
 PROGRAM = ("Snakefile", "workflow/", "docs/", "resources/report.html.jinja")
 """These fit only the code that they came with."""
 ADDED_SINCE: Config = {"based_on": {}, "own": {}, "sources": {}, "survey": {"replicated": None}}
-"""Settings that a config must now have. Both sides of a comparison get them."""
+"""These replace the package's values, which may name things that the user has deleted."""
+
+
+def _added(today: Config, released: Config) -> Config:
+    """Settings that the release did not have. Both sides of a comparison get them."""
+    return {
+        name: _added(value, released[name]) if name in released else value
+        for name, value in today.items()
+        if name not in released or (isinstance(value, dict) and isinstance(released[name], dict))
+    }
 
 
 def _in_effect(layers: list[Config], where: Path) -> Config:
@@ -57,8 +67,9 @@ def _carried_over(folder: Path, edited: list[str], release: Config) -> tuple[Con
     """The new text of each edited file of settings, which holds only the user's changes."""
     old, texts, notes = release["configs"], {}, []
     base = read_config(folder / CONFIG) if CONFIG in edited else old[CONFIG]
+    added = _added(read_config(ROOT / CONFIG), old[CONFIG])
     for name in (name for name in edited if name in old):
-        below = [] if name == CONFIG else [base]
+        below = [added] if name == CONFIG else [added, base]
         theirs, pristine = (
             _in_effect([*below, layer], folder / name)
             for layer in (read_config(folder / name), old[name])
