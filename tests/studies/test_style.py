@@ -135,9 +135,12 @@ def test_people_cannot_be_told_from_people_but_can_from_shuffled_words(keyaki):
 def test_a_planted_habit_is_the_telltale_and_leads_the_first_component(keyaki):
     words, human = keyaki
     habit = feature_table(["ところで、" * 2 + "".join(each) for each in words[::8]])
-    clues = telltales(human, habit, 8000, POOLED, 0).sort("importance", descending=True).head(8)
-    clue = clues.filter(features="comma", value="で")
-    assert clue["model_share"][0] > 5 * clue["human_share"][0]
+    # Many values give this habit away and each tree needs only one, so few trees rank by chance.
+    forest = POOLED.model_copy(update={"trees": 1000})
+    for seed in range(3):
+        clues = telltales(human, habit, 8000, forest, seed).top_k(8, by="importance")
+        clue = clues.filter(features="comma", value="で")
+        assert clue["model_share"][0] > 5 * clue["human_share"][0]
     found = principal_components({"human": human, "habit": habit}, 8000, 30, 5, seed=0)
     assert found.loadings.sort(pl.col("PC1").abs()).row(-1)[:2] == ("comma", "で")
     assert (found.scores["human"][:, 0].mean() * found.scores["habit"][:, 0] < 0).all()
