@@ -52,7 +52,11 @@ def test_a_hub_adapter_is_pinned_with_its_base_and_then_needs_no_network(fresh, 
     pinned = json.loads((fresh / pin).read_text())
     assert pinned["base"] == {"source": "lab/base", "is_folder": False, "revision": COMMIT}
     assert "system_message" not in pinned
-    fresh.run(SCORES)
+    asked = []
+    with serve(lambda _, path, __: asked.append(path) or (404, {}, b"")) as url:
+        fresh.environment["HF_ENDPOINT"] = url
+        fresh.run(SCORES)
+    assert asked == []
     scores = pl.read_parquet(fresh / SCORES)
     assert scores["log_odds"].to_list() == pytest.approx(
         score_sentences(expected, scores)["log_odds"].to_list(), abs=1e-3

@@ -23,6 +23,7 @@ GPUS_REQUIRED, LATENCY = "RASHISA_GPUS_REQUIRED", "RASHISA_LATENCY_SECONDS"
 """They hold `cluster.require_gpu`, and Snakemake's `--latency-wait`."""
 SECONDS_BETWEEN_LOOKS = 2
 THREAD_POOLS = ["OMP", "MKL", "OPENBLAS", "RAYON"]
+BITSANDBYTES_KERNEL = "kernels-community/quantization-bitsandbytes"
 QUIET = {
     "HF_HUB_DISABLE_TELEMETRY": "1",
     "DO_NOT_TRACK": "1",
@@ -83,6 +84,9 @@ def main(log: str, gpus: str, threads: str) -> int:
     for name in ["ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY"]:
         os.environ.setdefault(name, "128")
     os.environ.setdefault("THP_MEM_ALLOC_ENABLE", "1")  # fewer page faults for large tensors
+    # On some CPUs, importing bitsandbytes downloads and runs a kernel from the hub. An offline node
+    # would wait for it, and no job uses it. A path with no kernel makes the search end at once.
+    os.environ.setdefault("LOCAL_KERNELS", f"{BITSANDBYTES_KERNEL}={os.devnull}")
     # Slurm ends a job with SIGTERM. As an exception, it lets the job stop what it started.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     threading.Thread(target=_stop_with_the_run, daemon=True).start()
