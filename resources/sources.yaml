@@ -118,6 +118,16 @@ sample-benchmark:
   licence: MIT
   origin: model-written
   folder: resources/samples/benchmark
+sample-contrast:
+  credit: model-written and model-labelled
+  licence: MIT
+  origin: model-labelled
+  folder: resources/samples/contrast
+sample-survey:
+  credit: model-written questions, with answers simulated by resources/samples/make.py
+  licence: MIT
+  origin: simulated
+  folder: resources/samples/survey
 
 # ---- Public
 
