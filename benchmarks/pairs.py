@@ -12,8 +12,8 @@ from minicons.scorer import IncrementalLMScorer
 from shapes import build, peer_tokenizer, random_text
 from timing import DATA, ON_GPU, compare, timed
 
-from rashisa.lm.forest import shared_length
 from rashisa.lm.language_model import LanguageModel
+from rashisa.lm.prefix_trees import shared_length
 from rashisa.lm.scoring import score_choices
 
 Item = tuple[str, list[str]]

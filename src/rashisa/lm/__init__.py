@@ -1,1 +1,1 @@
-"""Language models: loading, the forest, scoring, tuning and generation."""
+"""Language models: loading, prefix trees, scoring, tuning and generation."""

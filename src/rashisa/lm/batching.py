@@ -6,8 +6,8 @@ from typing import Protocol, TypeVar
 import torch
 
 from rashisa.jobs.progress import Progress, logger
-from rashisa.lm.forest import Rows
 from rashisa.lm.forward import Network
+from rashisa.lm.prefix_trees import Rows
 
 T = TypeVar("T")
 SizedRows = list[tuple[int, list[int]]]

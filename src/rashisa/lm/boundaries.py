@@ -11,9 +11,9 @@ space to the word before it:
 import torch
 
 from rashisa.jobs.errors import InputError
-from rashisa.lm.forest import Path
 from rashisa.lm.forward import OUTPUTS_AT_ONCE, logits_at
 from rashisa.lm.language_model import LanguageModel
+from rashisa.lm.prefix_trees import Path
 
 SPACES = ("Ġ", "▁", " ")
 """As byte-level vocabularies, sentencepiece and the others write a space."""

@@ -5,8 +5,8 @@ from typing import Any
 import torch
 from transformers import AttentionInterface
 
-from rashisa.lm.forest import Batch
-from rashisa.lm.memory import Memory
+from rashisa.lm.prefix_cache import PrefixCache
+from rashisa.lm.prefix_trees import Batch
 
 NAME = "rashisa_branches"
 PADDING = -1
@@ -15,11 +15,11 @@ PADDING = -1
 class Branches:
     """Each reply's own keys and values: its prompt's, padded on the left, then room to grow."""
 
-    def __init__(self, prompts: Batch, memory: Memory, new_tokens: int) -> None:
-        """`memory` has just read the batch, each of whose paths has one label."""
-        self.depth = memory.get_seq_length()
+    def __init__(self, prompts: Batch, cache: PrefixCache, new_tokens: int) -> None:
+        """`cache` has just read the batch, each of whose paths has one label."""
+        self.depth = cache.get_seq_length()
         # Keys are kept in float32, since a score in the hundreds is off by whole units in bfloat16.
-        self.prefix = {n: (k[0].float(), v[0]) for n, (k, v) in memory.prefix.items()}
+        self.prefix = {n: (k[0].float(), v[0]) for n, (k, v) in cache.prefix.items()}
         width, tips = prompts["tokens"].shape[1], prompts["outputs"][prompts["sources"]]
         rows, tips = tips // width, tips[:, None] % width
         places = torch.arange(width, device=tips.device)
@@ -30,8 +30,8 @@ class Branches:
         positions = prompts["positions"][rows[:, None], chains] + self.depth
         self.positions = positions.where(chains != PADDING, PADDING)  # (replies, keys)
         self.own: dict[int, list[torch.Tensor]] = {}
-        while memory.new:
-            layer, states = memory.new.popitem()
+        while cache.new:
+            layer, states = cache.new.popitem()
             at = rows[:, None].to(states[0].device), slice(None), chains.to(states[0].device)
             keys, values = (state[at].transpose(1, 2).contiguous() for state in states)
             self.own[layer] = [keys.float(), values]

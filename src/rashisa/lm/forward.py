@@ -6,8 +6,8 @@ from typing import Any
 
 import torch
 
-from rashisa.lm.forest import Batch, Path, visible
-from rashisa.lm.memory import Memory
+from rashisa.lm.prefix_cache import PrefixCache
+from rashisa.lm.prefix_trees import Batch, Path, visible
 
 Network = Any
 """A transformers causal model, bare or inside peft."""
@@ -70,21 +70,21 @@ def logits_at(network: Network, outputs: torch.Tensor, **inputs: Any) -> torch.T
     return logits
 
 
-def forest_logits(network: Network, batch: Batch, memory: Memory | None = None) -> torch.Tensor:
+def tree_logits(network: Network, batch: Batch, cache: PrefixCache | None = None) -> torch.Tensor:
     """The logits at the batch's outputs. Every tree hangs below the memory's one chain."""
-    depth = 0 if memory is None else memory.get_seq_length()
+    depth = 0 if cache is None else cache.get_seq_length()
     allowed = torch.nn.functional.pad(visible(batch["ends"]), (depth, 0), value=True)
     positions = batch["positions"] + depth
-    remembered = torch.arange(depth, device=positions.device).expand(len(positions), -1)
-    keys = torch.cat([remembered, positions], dim=1)
+    cached = torch.arange(depth, device=positions.device).expand(len(positions), -1)
+    keys = torch.cat([cached, positions], dim=1)
     return logits_at(
         network,
         batch["outputs"],
         input_ids=batch["tokens"],
         position_ids=positions,
         attention_mask=_mask(_bare(network), allowed, positions, keys),
-        use_cache=memory is not None,
-        **({} if memory is None else {"past_key_values": memory}),
+        use_cache=cache is not None,
+        **({} if cache is None else {"past_key_values": cache}),
     )
 
 

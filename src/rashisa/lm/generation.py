@@ -1,4 +1,4 @@
-"""Generation. Prompts are read as a forest, and the replies grow as its branches."""
+"""Generation. Prompts are read as prefix trees, and the replies grow as its branches."""
 
 import math
 from collections.abc import Callable, Sequence
@@ -8,16 +8,16 @@ import torch
 from transformers import GenerationConfig
 
 from rashisa.jobs.progress import Progress
-from rashisa.lm import forest
+from rashisa.lm import prefix_trees
 from rashisa.lm.batching import SizedRows, in_batches
 from rashisa.lm.branches import NAME, Branches
 from rashisa.lm.drawing import draw
-from rashisa.lm.forest import Path, Rows
-from rashisa.lm.forward import attending_by, forest_logits
+from rashisa.lm.forward import attending_by, tree_logits
 from rashisa.lm.fused import fused
 from rashisa.lm.language_model import LanguageModel
-from rashisa.lm.memory import Memory
 from rashisa.lm.onednn import fast_products
+from rashisa.lm.prefix_cache import PrefixCache
+from rashisa.lm.prefix_trees import Path, Rows
 from rashisa.lm.vocabulary import Context
 
 ANY_TOKEN = 0
@@ -36,17 +36,17 @@ class Reply(NamedTuple):
 
 
 def _grow(
-    model: LanguageModel, paths: list[Path], prefix: Memory | None, new_tokens: int, pick: Pick
+    model: LanguageModel, paths: list[Path], prefix: PrefixCache | None, new_tokens: int, pick: Pick
 ) -> list[list[int]]:
     """Each path is a prompt and one placeholder, whose prediction is the reply's first token."""
     network, device = model.network, model.network.device
-    memory = Memory({} if prefix is None else prefix.prefix, keeps_new=True)
-    planned = model.plan_rows(paths, range(len(paths)), memory.get_seq_length())
+    cache = PrefixCache({} if prefix is None else prefix.prefix, keeps_new=True)
+    planned = model.plan_rows(paths, range(len(paths)), cache.get_seq_length())
     rows = [members for _, members in planned]
-    prompts = forest.on_device(forest.lay_out(paths, rows), device)
-    logits = forest_logits(network, prompts, memory)
+    prompts = prefix_trees.on_device(prefix_trees.lay_out(paths, rows), device)
+    logits = tree_logits(network, prompts, cache)
     logits = logits[prompts["sources"].to(logits.device)]
-    branches, stops = Branches(prompts, memory, new_tokens - 1), model.stops
+    branches, stops = Branches(prompts, cache, new_tokens - 1), model.stops
     replies: list[list[int]] = [[] for _ in paths]
     growing = [replies[index] for row in rows for index in row]
     for step in range(1, new_tokens + 1):
@@ -99,7 +99,7 @@ def generate(
     encoded = [tokens for (tokens,) in vocabulary.encode([(prompt, [""]) for prompt in prompts])]
     if model.window and max(map(len, encoded), default=0) + new_tokens > model.window:
         raise ValueError(f"A prompt and its reply exceed the model's {model.window} tokens.")
-    prefix, paths = model.remember_prefix([Path([*t, ANY_TOKEN], len(t)) for t in encoded])
+    prefix, paths = model.cache_prefix([Path([*t, ANY_TOKEN], len(t)) for t in encoded])
 
     def plan(pending: list[int]) -> SizedRows:
         # In sorted order, so that neighbours share what they can.

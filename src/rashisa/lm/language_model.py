@@ -10,18 +10,18 @@ import torch
 
 from rashisa.jobs.errors import InputError
 from rashisa.jobs.progress import Progress
-from rashisa.lm import forest
+from rashisa.lm import prefix_trees
 from rashisa.lm.batching import SizedRows, in_batches
 from rashisa.lm.checkpoint import NOT_TUNABLE
 from rashisa.lm.fallback import first_that_agrees
-from rashisa.lm.forest import Path, Rows
-from rashisa.lm.forward import Network, forest_logits, label_logprobs, plain_logprobs
+from rashisa.lm.forward import Network, label_logprobs, plain_logprobs, tree_logits
 from rashisa.lm.fused import can_fuse, fused
-from rashisa.lm.memory import Memory
 from rashisa.lm.onednn import fast_products
+from rashisa.lm.prefix_cache import PrefixCache
+from rashisa.lm.prefix_trees import Path, Rows
 from rashisa.lm.vocabulary import Vocabulary
 
-SHORTEST_REMEMBERED = 32
+SHORTEST_CACHED_PREFIX = 32
 """A shorter prefix costs less to repeat in each row than to run by itself."""
 WIDTH_MULTIPLE = {"cpu": 1, "cuda": 16}
 """A GPU's attention kernels copy a mask of any other width in every layer."""
@@ -59,49 +59,55 @@ class LanguageModel:
         return {token for token in (self.vocabulary.end, *self.turn_ends) if token is not None}
 
     def plan_rows(self, paths: Sequence[Path], chosen: Sequence[int], before: int = 0) -> SizedRows:
-        """`before` is the length of a remembered prefix."""
+        """`before` is the length of a cached prefix."""
         if self.uses_forest:
             hidden_size = self.network.config.hidden_size
-            return forest.plan_rows(paths, chosen, hidden_size, self.batch_tokens, before)
+            return prefix_trees.plan_rows(paths, chosen, hidden_size, self.batch_tokens, before)
         return sorted(((len(paths[i].tokens) - 1, [i]) for i in chosen), reverse=True)
 
-    def remember_prefix(self, paths: list[Path]) -> tuple[Memory | None, list[Path]]:
+    def cache_prefix(self, paths: list[Path]) -> tuple[PrefixCache | None, list[Path]]:
         """Compute once a long beginning that all paths share. Gives it, and the paths after it."""
         if len(paths) < 2 or not self.uses_forest:
             return None, paths
         first, last = min(paths).tokens, max(paths).tokens
         # The token that predicts a scored one must stay in the rows.
-        length = min(forest.shared_length(first, last), *(p.first_scored - 1 for p in paths))
-        if length < SHORTEST_REMEMBERED:
+        length = min(prefix_trees.shared_length(first, last), *(p.first_scored - 1 for p in paths))
+        if length < SHORTEST_CACHED_PREFIX:
             return None, paths
-        memory, device = Memory({}, keeps_new=True), self.network.device
-        chain = forest.lay_out([Path(first[: length + 1], length)], [[0]])
+        cache, device = PrefixCache({}, keeps_new=True), self.network.device
+        chain = prefix_trees.lay_out([Path(first[: length + 1], length)], [[0]])
         with torch.inference_mode(), fast_products(device):
-            forest_logits(self.network, forest.on_device(chain, device), memory)
+            tree_logits(self.network, prefix_trees.on_device(chain, device), cache)
         rest = [Path(path.tokens[length:], path.first_scored - length) for path in paths]
-        return Memory(memory.new), rest
+        return PrefixCache(cache.new), rest
 
     def compiles_for(self, is_long: bool) -> bool:
         return is_long if self.compiles is None else self.compiles
 
-    def _run(self, paths: Sequence[Path], memory: Memory | None, rows: Rows) -> list[torch.Tensor]:
+    def _run(
+        self, paths: Sequence[Path], cache: PrefixCache | None, rows: Rows
+    ) -> list[torch.Tensor]:
         """The results stay on the device, so that it works while the next batch is laid out."""
         if not self.uses_forest:
             return [plain_logprobs(self.network, paths[index]) for (index,) in rows]
         device = self.network.device
-        batch = forest.on_device(forest.lay_out(paths, rows, WIDTH_MULTIPLE[device.type]), device)
+        batch = prefix_trees.on_device(
+            prefix_trees.lay_out(paths, rows, WIDTH_MULTIPLE[device.type]), device
+        )
         with fast_products(device):
-            logits = forest_logits(self.network, batch, memory)
+            logits = tree_logits(self.network, batch, cache)
         values = label_logprobs(logits, batch["sources"], batch["labels"])
         lengths = [len(paths[i].scored) for row in rows for i in row]
         return list(values.split(lengths))
 
-    def _kernels(self, paths: list[Path], memory: Memory | None) -> AbstractContextManager[None]:
+    def _kernels(
+        self, paths: list[Path], cache: PrefixCache | None
+    ) -> AbstractContextManager[None]:
         """Fused norms were checked at load, and compiled blocks are checked here."""
         if not (self.uses_forest and can_fuse(self.network)):
             return nullcontext()
         size = sum(len(path.tokens) for path in paths) * self.network.num_parameters()
-        if memory is not None or not paths or not self.compiles_for(size > WORTH_COMPILING):
+        if cache is not None or not paths or not self.compiles_for(size > WORTH_COMPILING):
             return fused(self.network, compiled=False)
 
         def probe(_: None) -> torch.Tensor:
@@ -114,12 +120,12 @@ class LanguageModel:
 
     def logprobs(self, paths: Sequence[Path], quiet: bool = False) -> list[list[float]]:
         """For each path, the natural log-probability of each of its scored tokens."""
-        memory, work = self.remember_prefix([p for p in paths if p.scored])
+        cache, work = self.cache_prefix([p for p in paths if p.scored])
         plan = partial(
-            self.plan_rows, work, before=memory.get_seq_length() if memory is not None else 0
+            self.plan_rows, work, before=cache.get_seq_length() if cache is not None else 0
         )
         progress = None if quiet else Progress("sequences", len(work))
-        with self._kernels(work, memory):
-            parts = in_batches(self, len(work), plan, partial(self._run, work, memory), progress)
+        with self._kernels(work, cache):
+            parts = in_batches(self, len(work), plan, partial(self._run, work, cache), progress)
         values = iter(torch.cat(parts).tolist() if parts else [])
         return [list(islice(values, len(path.scored))) for path in paths]

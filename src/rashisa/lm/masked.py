@@ -11,9 +11,9 @@ from rashisa.jobs.progress import Progress
 from rashisa.lm.batching import SizedRows, in_batches
 from rashisa.lm.checkpoint import Checkpoint
 from rashisa.lm.encoders import load_encoder
-from rashisa.lm.forest import Rows
 from rashisa.lm.forward import Network, label_logprobs, logits_at
 from rashisa.lm.onednn import fast_products
+from rashisa.lm.prefix_trees import Rows
 
 BATCH_TOKENS = {"cpu": 2048, "cuda": 32768}
 

@@ -10,11 +10,11 @@ import torch
 from transformers import MODEL_FOR_MASKED_LM_MAPPING, AutoConfig, AutoModelForCausalLM
 
 from rashisa.files.hub import ADAPTER_CONFIG
-from rashisa.lm import forest
+from rashisa.lm import prefix_trees
 from rashisa.lm.adapters import with_adapter, without_adapter
 from rashisa.lm.checkpoint import Checkpoint
 from rashisa.lm.forward import takes_trees
-from rashisa.lm.language_model import SHORTEST_REMEMBERED, LanguageModel
+from rashisa.lm.language_model import SHORTEST_CACHED_PREFIX, LanguageModel
 from rashisa.lm.placement import check_placement, device_map
 from rashisa.lm.precision import Dtype as Dtype
 from rashisa.lm.precision import is_exact, loading_options, usual_dtype
@@ -37,11 +37,13 @@ PROBE_PROMPT = "It was late, and the last train had gone. " * 4
 FLOAT32_LIMIT, HALF_PRECISION_LIMIT = 1e-3, 0.2
 
 
-def _forest_agrees(model: LanguageModel) -> bool:
+def _trees_agree(model: LanguageModel) -> bool:
     gaps = []
-    for prompt, first_scored in [("", 1), (PROBE_PROMPT, SHORTEST_REMEMBERED + 1)]:
+    for prompt, first_scored in [("", 1), (PROBE_PROMPT, SHORTEST_CACHED_PREFIX + 1)]:
         encoded = model.vocabulary.encode([(prompt + start, ends) for start, ends in PROBE])
-        paths = [forest.Path(t[: model.window], first_scored) for item in encoded for t in item]
+        paths = [
+            prefix_trees.Path(t[: model.window], first_scored) for item in encoded for t in item
+        ]
         packed, plain = (
             np.concatenate(replace(model, uses_forest=trees).logprobs(paths, quiet=True))
             for trees in (True, False)
@@ -130,7 +132,7 @@ def ready(network: Any, vocabulary: Vocabulary) -> LanguageModel:
             np.ravel(getattr(network.generation_config, "eos_token_id", None) or []).tolist()
         ),
     )
-    if model.uses_forest and not _forest_agrees(model):
+    if model.uses_forest and not _trees_agree(model):
         message = f"{network.name_or_path} is wrong on trees, so it takes the plain path."
         warnings.warn(message, stacklevel=3)
         model.uses_forest = False

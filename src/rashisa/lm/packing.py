@@ -9,9 +9,9 @@ import numpy as np
 import torch
 from accelerate.utils import send_to_device
 
-from rashisa.lm import chains, forest
+from rashisa.lm import chains, prefix_trees
 from rashisa.lm.fallback import first_that_agrees
-from rashisa.lm.forward import Network, attending_by, forest_logits, label_logprobs, logits_at
+from rashisa.lm.forward import Network, attending_by, label_logprobs, logits_at, tree_logits
 from rashisa.lm.fused import can_fuse, fused
 from rashisa.lm.language_model import LanguageModel
 
@@ -24,13 +24,13 @@ class Packer:
     in_one_row: bool = False
     """With variable-length attention, so that nothing is padded and nothing masked."""
 
-    def pack(self, paths: list[forest.Path]) -> tuple[dict[str, Any], list[int]]:
+    def pack(self, paths: list[prefix_trees.Path]) -> tuple[dict[str, Any], list[int]]:
         """The batch, and the order in which its labels go through the paths."""
         if self.in_one_row:
             rows = [sorted(range(len(paths)), key=paths.__getitem__)]
         else:
             rows = [members for _, members in self.model.plan_rows(paths, range(len(paths)))]
-        batch = forest.lay_out(paths, rows)
+        batch = prefix_trees.lay_out(paths, rows)
         extra = {"chains": chains.chains_of(batch["positions"][0])} if self.in_one_row else {}
         return {**batch, **extra}, [index for row in rows for index in row]
 
@@ -40,7 +40,7 @@ class Packer:
         if self.in_one_row:
             inputs |= {"position_ids": batch["positions"], "chains": batch["chains"]}
         elif self.model.uses_forest:
-            return forest_logits(network, batch)
+            return tree_logits(network, batch)
         # Adapters keep float32 weights, and would otherwise compute in float32 too.
         with torch.autocast("cuda", self.model.network.dtype, enabled=self.in_one_row):
             return logits_at(network, batch["outputs"], **inputs)
@@ -50,7 +50,9 @@ def _probe(packer: Packer) -> torch.Tensor:
     """The first trained weights' gradient on a few trees. It has passed through every layer."""
     network, random = packer.model.network, np.random.default_rng(0)
     stem, *twigs = random.integers(network.config.vocab_size, size=(5, 24)).tolist()
-    paths = [forest.Path(stem[: 7 * n + 1] + twig[n:], 7 * n + 1) for n, twig in enumerate(twigs)]
+    paths = [
+        prefix_trees.Path(stem[: 7 * n + 1] + twig[n:], 7 * n + 1) for n, twig in enumerate(twigs)
+    ]
     batch = send_to_device(packer.pack(paths)[0], network.device)
     loss = label_logprobs(packer.logits(network, batch), batch["sources"], batch["labels"]).sum()
     trained = [weight for weight in network.parameters() if weight.requires_grad][:8]

@@ -9,8 +9,8 @@ from dataclasses import dataclass
 from itertools import combinations, islice
 
 from rashisa.lm.boundaries import corrections, word_starts
-from rashisa.lm.forest import Path, shared_length
 from rashisa.lm.language_model import LanguageModel
+from rashisa.lm.prefix_trees import Path, shared_length
 from rashisa.lm.vocabulary import Context
 from rashisa.text.spans import segment_spans, spread
 

@@ -1,4 +1,4 @@
-"""Supervised tuning and DPO, on batches packed as a forest."""
+"""Supervised tuning and DPO, on batches packed as prefix trees."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -11,7 +11,7 @@ from peft import LoraConfig, get_peft_model
 from peft.utils.constants import TRANSFORMERS_MODELS_TO_LORA_TARGET_MODULES_MAPPING
 from transformers import set_seed
 
-from rashisa.lm import forest
+from rashisa.lm import prefix_trees
 from rashisa.lm.forward import label_logprobs
 from rashisa.lm.language_model import LanguageModel
 from rashisa.lm.layers import linear_layers, read_directly
@@ -28,8 +28,8 @@ ATTENTION = ["q_proj", "k_proj", "v_proj", "o_proj"]
 
 
 class Preference(NamedTuple):
-    chosen: forest.Path
-    rejected: forest.Path
+    chosen: prefix_trees.Path
+    rejected: prefix_trees.Path
     reference: float
     """The untuned model's log-odds of the chosen one."""
 
@@ -122,7 +122,7 @@ def preference_batch(packer: Packer, pairs: list[Preference]) -> dict[str, Any]:
     paths = [path for pair in pairs for path in pair[:2]]
     batch, order = packer.pack(paths)
     return {
-        "forest": batch,
+        "trees": batch,
         "owners": torch.tensor([index for index in order for _ in paths[index].scored]),
         "reference": torch.tensor([pair.reference for pair in pairs]),
         "labels": torch.zeros(len(pairs)),
@@ -136,7 +136,7 @@ def preference_loss(
     # The reference scores were taken without dropout, and Trainer turns it on at every step.
     # Much of it is in no Dropout layer, so only the mode reaches it all.
     network.eval()
-    reference, trees = batch["reference"], batch["forest"]
+    reference, trees = batch["reference"], batch["trees"]
     logprobs = label_logprobs(packer.logits(network, trees), trees["sources"], trees["labels"])
     scores = reference.new_zeros(2 * len(reference))
     scores = scores.index_add(0, batch["owners"], logprobs.to(reference.device))

@@ -18,8 +18,8 @@ from rashisa.jobs.progress import Progress
 from rashisa.lm.batching import SizedRows, in_batches
 from rashisa.lm.checkpoint import Checkpoint
 from rashisa.lm.encoders import load_encoder
-from rashisa.lm.forest import Rows
 from rashisa.lm.onednn import fast_products
+from rashisa.lm.prefix_trees import Rows
 from rashisa.negation.cues import Cue, as_cues
 from rashisa.text.morphology import Morpheme, analyse
 

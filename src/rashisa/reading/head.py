@@ -11,8 +11,8 @@ import numpy as np
 import torch
 from torch import nn
 
-from rashisa.lm.forest import Path
 from rashisa.lm.forward import logits_at
+from rashisa.lm.prefix_trees import Path
 from rashisa.lm.scoring import windows
 from rashisa.reading.targets import Timed
 

@@ -10,7 +10,7 @@ from typing import Any
 import torch
 from torch import nn
 
-from rashisa.lm.forest import visible
+from rashisa.lm.prefix_trees import visible
 from rashisa.style.cells import cell
 
 Attend = Callable[[int, torch.Tensor], torch.Tensor]

@@ -83,7 +83,7 @@ def _by_depth(depth: np.ndarray, beneath: np.ndarray) -> dict[str, Any]:
 
 
 def _in_rows(sentences: Sequence[Stacks]) -> dict[str, Any]:
-    """Sentences packed into rows as long as the longest, with the forest's `ends`."""
+    """Sentences packed into rows as long as the longest, with the prefix trees' `ends`."""
     lengths = [len(sentence.actions) for sentence in sentences]
     width, used, where = max(lengths), [0], [(0, 0)] * len(sentences)
     for index in np.argsort(lengths)[::-1]:

@@ -9,7 +9,7 @@ from collections import defaultdict
 from functools import cache
 from typing import Any
 
-from rashisa.lm.forest import shared_length
+from rashisa.lm.prefix_trees import shared_length
 from rashisa.lm.tuning import Soften
 from rashisa.lm.vocabulary import Vocabulary
 from rashisa.survey.prompts import write_answer

@@ -16,7 +16,7 @@ import torch
 
 # A row's fixed cost, in tokens. It keeps rows from getting tiny.
 ROW_OVERHEAD = 8
-COST_OF_A_REMEMBERED_TOKEN = 0.02  # each row copies its keys and values
+COST_OF_A_CACHED_TOKEN = 0.02  # each row copies its keys and values
 
 
 class Path(NamedTuple):
@@ -91,7 +91,7 @@ def plan_rows(
     """Rows of the chosen paths with their sizes, longest first. Each follows `before` tokens."""
     fed = {index: paths[index].tokens[:-1] for index in chosen}
     order = sorted(fed, key=fed.__getitem__)
-    overhead = ROW_OVERHEAD + before * COST_OF_A_REMEMBERED_TOKEN
+    overhead = ROW_OVERHEAD + before * COST_OF_A_CACHED_TOKEN
     rows = _cut_into_rows([fed[index] for index in order], hidden_size, most_tokens, overhead)
     rows.sort(key=lambda row: -row[0])
     return [(size, [order[at] for at in members]) for size, members in rows]

@@ -9,7 +9,7 @@ KeysAndValues = dict[int, tuple[torch.Tensor, torch.Tensor]]
 """By layer. Each is (rows, heads, tokens, width)."""
 
 
-class Memory(Cache):
+class PrefixCache(Cache):
     """Unlike transformers' caches, it holds one copy for all rows, and never crops to a window."""
 
     def __init__(self, prefix: KeysAndValues, keeps_new: bool = False) -> None:

@@ -12,13 +12,13 @@ from hypothesis import strategies as st
 from tiny import save_tiny
 from transformers import AttentionInterface
 
-from rashisa.lm import forest, forward
+from rashisa.lm import forward, prefix_trees
 from rashisa.lm.branches import NAME, Branches
 from rashisa.lm.chains import chains_of
-from rashisa.lm.forest import Path
 from rashisa.lm.generation import generate
-from rashisa.lm.memory import Memory
 from rashisa.lm.model import load
+from rashisa.lm.prefix_cache import PrefixCache
+from rashisa.lm.prefix_trees import Path
 from rashisa.lm.scoring import score_choices
 
 ITEMS = [(f"{n}個の林檎を" * (n % 4), ["食べた。", "食べない。", "見た。"]) for n in range(12)]
@@ -41,7 +41,7 @@ def model(request, tmp_path_factory):
 
 
 @given(paths=trees(), batch_tokens=st.sampled_from([8, 40, 1024]))
-def test_the_forest_equals_the_plain_path_on_random_trees(model, paths, batch_tokens):
+def test_prefix_trees_equal_the_plain_path_on_random_trees(model, paths, batch_tokens):
     assert model.uses_forest
     assert not model.network.use_kernels
     packed = replace(model, batch_tokens=batch_tokens).logprobs(paths)
@@ -54,8 +54,10 @@ def test_the_forest_equals_the_plain_path_on_random_trees(model, paths, batch_to
 def test_a_token_sees_exactly_its_own_prefix_and_each_prefix_is_fed_once(paths):
     paths = sorted(Path([*path.tokens, 9], 1) for path in paths)
     paths.sort(key=lambda path: path.tokens[:-1])
-    batch = forest.lay_out(paths, [list(range(len(paths)))])
-    seen = [tuple(batch["tokens"][0][row].tolist()) for row in forest.visible(batch["ends"])[0]]
+    batch = prefix_trees.lay_out(paths, [list(range(len(paths)))])
+    seen = [
+        tuple(batch["tokens"][0][row].tolist()) for row in prefix_trees.visible(batch["ends"])[0]
+    ]
     prefixes = {tuple(p.tokens[:n]) for p in paths for n in range(1, len(p.tokens))}
     assert sorted(seen) == sorted(prefixes)
     assert batch["positions"][0].tolist() == [len(prefix) - 1 for prefix in seen]
@@ -64,7 +66,7 @@ def test_a_token_sees_exactly_its_own_prefix_and_each_prefix_is_fed_once(paths):
 def test_a_long_shared_prompt_is_not_fed_once_an_item():
     random = np.random.default_rng(0)
     paths = [Path([1] * 1600 + random.integers(999, size=20).tolist(), 1619) for _ in range(500)]
-    rows = forest.plan_rows(paths, range(500), hidden_size=4096, most_tokens=16384)
+    rows = prefix_trees.plan_rows(paths, range(500), hidden_size=4096, most_tokens=16384)
     assert sum(size for size, _ in rows) < 500 * 20 * 1.5
 
 
@@ -79,7 +81,7 @@ def test_architectures_without_tree_masks_take_the_plain_path(tmp_path, architec
 
 
 def test_a_model_that_is_wrong_on_trees_is_caught_at_load(tiny_folder, monkeypatch):
-    monkeypatch.setattr(forward, "visible", lambda ends: forest.visible(ends * 0 + 10**6))
+    monkeypatch.setattr(forward, "visible", lambda ends: prefix_trees.visible(ends * 0 + 10**6))
     with pytest.warns(UserWarning, match="plain path"):
         assert not load(tiny_folder, "float32").uses_forest
 
@@ -124,19 +126,21 @@ def test_low_precision_follows_the_plain_path(dtype):
 
 @given(trees())
 def test_the_chains_of_a_row_show_each_token_what_the_mask_does(paths):
-    batch = forest.lay_out([Path([*path.tokens, 9], 1) for path in paths], [range(len(paths))])
+    batch = prefix_trees.lay_out(
+        [Path([*path.tokens, 9], 1) for path in paths], [range(len(paths))]
+    )
     chains, seen = chains_of(batch["positions"][0]), []
     runs = zip(chains["query_starts"].diff(), pairwise(chains["key_starts"]), strict=True)
     for size, (start, stop) in runs:
         seen += [chains["keys"][start : stop - size + 1 + n].tolist() for n in range(size)]
-    assert seen == [row.nonzero()[:, 0].tolist() for row in forest.visible(batch["ends"])[0]]
+    assert seen == [row.nonzero()[:, 0].tolist() for row in prefix_trees.visible(batch["ends"])[0]]
 
 
 @given(paths=trees(), batch_tokens=st.sampled_from([8, 1024]))
-def test_trees_below_a_remembered_prompt_equal_the_plain_path(model, paths, batch_tokens):
+def test_trees_below_a_cached_prompt_equal_the_plain_path(model, paths, batch_tokens):
     prompt = [3 + n * n % 7 for n in range(40)]
     paths = [Path([*prompt, *path.tokens, 9], 40 + path.first_scored) for path in paths]
-    assert model.remember_prefix(paths)[0] is not None
+    assert model.cache_prefix(paths)[0] is not None
     packed = replace(model, batch_tokens=batch_tokens).logprobs(paths)
     for ours, oracle in zip(packed, replace(model, uses_forest=False).logprobs(paths), strict=True):
         assert ours == pytest.approx(oracle, abs=1e-4)
@@ -161,9 +165,9 @@ def test_a_growing_reply_attends_precisely_in_bfloat16_where_scores_are_large():
     torch.manual_seed(0)
     query, keys, values = (torch.randn(1, 2, n, 16) for n in (1, 9, 9))
     query, keys, values = query.bfloat16() + 12, keys.bfloat16() / 4 + 12, values.bfloat16()
-    memory = Memory({0: (keys[:, :, :4], values[:, :, :4])})
-    memory.new[0] = keys[:, :, 4:8], values[:, :, 4:8]
-    growing = Branches(forest.lay_out([Path([1, 2, 3, 4, 0], 4)], [[0]]), memory, 1)
+    cache = PrefixCache({0: (keys[:, :, :4], values[:, :, :4])})
+    cache.new[0] = keys[:, :, 4:8], values[:, :, 4:8]
+    growing = Branches(prefix_trees.lay_out([Path([1, 2, 3, 4, 0], 4)], [[0]]), cache, 1)
     growing.advance()
     newest, layer = (keys[:, :, 8:], values[:, :, 8:]), SimpleNamespace(layer_idx=0)
     found, _ = AttentionInterface()[NAME](
