@@ -11,8 +11,7 @@ INSTALLED_FROM := pyproject.toml envs/constraints.txt
 install: .venv/installed
 
 demo: .venv/installed
-	$(BIN)/snakemake --cores all --configfile config/demo.yaml
-	@echo "The report is $(CURDIR)/results/demo/report.html"
+	$(BIN)/python -m rashisa.app.progress --cores all --configfile config/demo.yaml
 
 # Three processes keep two cores busy, since some tests mostly wait for Slurm.
 test: .venv/installed-dev

@@ -7,6 +7,7 @@ from snakemake.logging import logger
 
 from rashisa.app.graph import Node
 from rashisa.app.status import StudyStatus, TableStatus, companions, set_aside
+from rashisa.app.summary import IS_SUMMARY, summary
 from rashisa.app.targets import Targets
 from rashisa.jobs import failures
 from rashisa.jobs.errors import InputError
@@ -21,19 +22,13 @@ class Ending:
         self.targets, self.driver, self.graph = targets, targets.driver, targets.graph
         self.report, self.report_files = targets.report, [targets.report, targets.claims]
 
-    def _is_current(self, path: str) -> bool:
-        try:
-            return not self.graph.is_stale(self.targets.node(path))
-        except InputError:  # an input is gone
-            return False
-
     def _settled(self, status: TableStatus, failed: list[Node]) -> TableStatus:
         files = [status.path, *companions(status.path)]
-        if status.waits_for or all(map(self._is_current, files)):
+        if status.waits_for or all(map(self.targets.is_current, files)):
             return status
         behind = {node for file in files for node in self.targets.node(file).ancestry()}
         cause = next((node.job for node in failed if node in behind), None)
-        if cause and not is_sheet(Path(status.path)) and not self._is_current(status.path):
+        if cause and not is_sheet(Path(status.path)) and not self.targets.is_current(status.path):
             set_aside(Path(status.path))
         # The cause itself could quote licensed text or a respondent's id.
         absent = f"{cause.rule} failed. Its log: {cause.log}" if cause else NOT_BUILT
@@ -46,7 +41,7 @@ class Ending:
             replace(
                 study,
                 results=[self._settled(status, failed) for status in study.results],
-                verdicts=study.verdicts if self._is_current(str(study.verdicts)) else None,
+                verdicts=study.verdicts if self.targets.is_current(str(study.verdicts)) else None,
             )
             for study in self.targets.studies()
         ]
@@ -59,21 +54,21 @@ class Ending:
         write_report(template, criteria, run, studies, manuals, **partial)
         for name, path in outputs.items():
             partial[name].replace(path)
-        logger.info(f"The report {self.report} shows what is current.")
 
     def finish(self, succeeded: bool) -> None:
         causes = {node: failures.cause(node.job.log) for node in self.driver.requested}
         failed = [node for node, cause in causes.items() if cause]
+        self.driver.announces = False
+        self.graph.forget_staleness()
         if not succeeded or Path(self.report).exists():
-            self.driver.announces = False
-            self.graph.forget_staleness()
             try:
-                if not self._is_current(self.report):
+                if not self.targets.is_current(self.report):
                     self._write_report(failed)
             except (InputError, OSError) as error:
                 for path in self.report_files:
                     Path(path).unlink(missing_ok=True)
                 logger.warning(f"The report could not be written: {error}")
+        logger.info("\n".join(summary(self.targets)), extra={IS_SUMMARY: True})
         for message in self.targets.announced:  # by now the first mention has scrolled away
             logger.warning(f"Still missing: {message}")
         for node in failed:

@@ -6,6 +6,8 @@ from pathlib import Path
 from rashisa.jobs.digests import of_bytes
 from rashisa.jobs.outputs import OUTDATED
 
+SCORECARD = "scorecard"
+"""It has tables and figures as a study does, but no paper and no claims."""
 # What stands beside a result, by the result's folder and suffix.
 COMPANIONS = {
     ("tables", ".csv"): [".md", ".tex", ".provenance.json"],

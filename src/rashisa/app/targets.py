@@ -11,8 +11,9 @@ from rashisa.app.differences import differences
 from rashisa.app.graph import Gate, Node, Wildcards, in_order
 from rashisa.app.settings import STUDIES
 from rashisa.app.sources import Sources
-from rashisa.app.status import StudyStatus, TableStatus, companions, set_aside
+from rashisa.app.status import SCORECARD, StudyStatus, TableStatus, companions, set_aside
 from rashisa.files.documents import read_yaml
+from rashisa.jobs.errors import InputError
 from rashisa.jobs.job import is_sheet, read_record, record_files
 from rashisa.jobs.outputs import DELIVERED
 from rashisa.report.papers import Criteria, Paper
@@ -67,6 +68,12 @@ class Targets:
         assert node is not None
         return node
 
+    def is_current(self, path: str) -> bool:
+        try:
+            return not self.graph.is_stale(self.node(path))
+        except InputError:  # One of its inputs is gone.
+            return False
+
     def _status(self, path: str) -> TableStatus:
         table = self.node(path)
         lacking = {message for node in table.ancestry() for message in node.goes_without}
@@ -117,7 +124,7 @@ class Targets:
             self.driver.prepare()
             ready = [s.path for study in studies for s in self.statuses(study) if not s.waits_for]
             beside = [path for result in ready for path in companions(result)]
-            return [*ready, *beside, *map(self.verdicts, studies)]
+            return [*ready, *beside, *(self.verdicts(s) for s in studies if s != SCORECARD)]
 
         return buildable
 

@@ -26,9 +26,9 @@ class Layout(Section):
 
 
 class Paper(Section):
-    citation: str
+    citation: str | None = None
     question: str
-    settings: dict[str, Any]
+    settings: dict[str, Any] = Field(default_factory=dict)
     """Those that its claims rest on, with each model given by its source."""
     always_differs: str | None = None
     tables: dict[str, Layout]
