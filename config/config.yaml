@@ -6,6 +6,8 @@ seed: 0
 based_on: {}
 own: {}  # for rules of your own
 sources: {}  # laid over resources/sources.yaml
+studies: null  # null is every study
+scorecard: {models: []}
 
 cluster:
   account: null
@@ -105,6 +107,7 @@ misuse:
     - gpt-oss-120b
   item_sets: [survey, agency, paper]
   item_tables: {agency: {origin: people}, paper: {origin: people}}
+  pair_sets: {}
   contexts: [left, both]
   tuning:
     models:
@@ -190,6 +193,7 @@ reading:
   measures: [fpt, total]
   untuned_models: [rinna-gpt2-medium]
   more_corpora: {}
+  scorecard: {corpus: bccwj-spr2, format: bccwj-spr2, measures: [self_paced], covariates: [dependents]}
   model: rinna-gpt2-medium
   tuned_measures: null
   # The paper's six, and then ours.

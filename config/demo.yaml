@@ -61,6 +61,7 @@ reading:
   corpus: sample-reading
   format: tables
   untuned_models: [distilgpt2]
+  scorecard: {corpus: sample-reading, format: tables, measures: [fpt], covariates: []}
   model: distilgpt2
   conditions: [untuned, text_only, multi_task]
   seeds: [0]

@@ -18,7 +18,7 @@ def layer(module):
 
 
 def test_a_study_imports_only_what_is_below_it_and_only_app_imports_a_study(imports):
-    assert set(map(layer, imports.modules)) == {None, "app", *STUDIES, *BELOW}
+    assert set(map(layer, imports.modules)) == {None, "app", "scorecard", *STUDIES, *BELOW}
     for module in imports.modules:
         imported = set(map(layer, imports.find_modules_directly_imported_by(module)))
         if layer(module) != "app":

@@ -8,6 +8,8 @@ reading_model = models[reading.model]
 # Tuned models are scored in float32, and so must the one be that they are compared with.
 AS_TUNED = "" if reading_model.dtype == "float32" else "@float32"
 READ = {name: ReadingCorpus(sources, name, own) for name, own in reading.corpora.items()}
+scored_corpus = ReadingCorpus(sources, FOR_THE_SCORECARD, reading.scorecard)
+READABLE = READ | {FOR_THE_SCORECARD: scored_corpus}
 MAIN, main_corpus = f"{READING}/corpora/{reading.corpus}", READ[reading.corpus]
 COMPARES = any(
     len(c.untuned_models or reading.untuned_models) > 1 for c in reading.corpora.values()
@@ -35,28 +37,28 @@ def corpus_origins(_wildcards):
 # Apart from the times, so that no change of those reaches a model. It waits for their checks.
 rule read_words:
     input:
-        files=lambda w: READ[w.corpus].times.files(),
-        text=lambda w: READ[w.corpus].text_files(),
+        files=lambda w: READABLE[w.corpus].times.files(),
+        text=lambda w: READABLE[w.corpus].text_files(),
     output:
         words=f"{READING}/corpora/{{corpus}}/words.parquet",
     params:
-        form=lambda w: READ[w.corpus].form.for_words(),
-        context=lambda w: READ[w.corpus].settings.part(Context),
+        form=lambda w: READABLE[w.corpus].form.for_words(),
+        context=lambda w: READABLE[w.corpus].settings.part(Context),
     shell:
         LARGE
 
 
 rule read_corpus:
     input:
-        files=lambda w: READ[w.corpus].times.files(),
-        text=lambda w: READ[w.corpus].text_files(),
+        files=lambda w: READABLE[w.corpus].times.files(),
+        text=lambda w: READABLE[w.corpus].text_files(),
     output:
         predictors=f"{READING}/corpora/{{corpus}}/predictors.parquet",
         times=f"{READING}/corpora/{{corpus}}/times.parquet",
     params:
-        form=lambda w: READ[w.corpus].form,
-        contents=lambda w: READ[w.corpus].settings.part(Contents),
-        fills_skips=lambda w: READ[w.corpus].fills_skips,
+        form=lambda w: READABLE[w.corpus].form,
+        contents=lambda w: READABLE[w.corpus].settings.part(Contents),
+        fills_skips=lambda w: READABLE[w.corpus].fills_skips,
     shell:
         LARGE
 
@@ -91,8 +93,8 @@ rule compute_surprisal:
         runtime=90,
         gpu=models.gpus,
     params:
-        separator=lambda w: READ[w.corpus].settings.separator,
-        correction=lambda w: READ[w.corpus].settings.word_boundary_correction,
+        separator=lambda w: READABLE[w.corpus].settings.separator,
+        correction=lambda w: READABLE[w.corpus].settings.word_boundary_correction,
         dtype=lambda w: w.precision[1:] or None,
     shell:
         COSTLY
@@ -110,6 +112,20 @@ rule tabulate_untuned:
     params:
         measures={name: own.measures for name, own in reading.corpora.items()},
         origins=corpus_origins,
+    shell:
+        LARGE
+
+
+rule measure_reading:
+    input:
+        predictors=f"{READING}/corpora/{FOR_THE_SCORECARD}/predictors.parquet",
+        times=f"{READING}/corpora/{FOR_THE_SCORECARD}/times.parquet",
+        surprisal=f"{READING}/surprisal/{FOR_THE_SCORECARD}/{{model}}.parquet",
+    output:
+        measures=f"{READING}/measures/{{model}}.parquet",
+    params:
+        measure=reading.scorecard.measures[0],
+        origin=scored_corpus.origin,
     shell:
         LARGE
 

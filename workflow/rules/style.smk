@@ -1,5 +1,3 @@
-import re
-
 from rashisa.text.treebank import treebank_files
 
 STYLE, style = f"{RESULTS}/style", settings.style
@@ -26,10 +24,6 @@ def own_text(name):
 
 def text_origins(_wildcards):
     return {name: own_text(name).origin() for name in style.texts}
-
-
-def one_of(names):
-    return "|".join(map(re.escape, names)) or "(?!)"
 
 
 def per_corpus(folder, corpora):

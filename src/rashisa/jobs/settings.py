@@ -21,6 +21,8 @@ from rashisa.jobs.errors import InputError
 
 T = TypeVar("T")
 NAME_PATTERN = r"^\w[\w.+-]*$"
+FOR_THE_SCORECARD = "scorecard"
+"""What a study calls the data of its scorecard measure, among the user's data sets."""
 
 
 def nearest(name: str, valid: Iterable[str]) -> str:
@@ -37,9 +39,15 @@ def require_among(
             raise ValueError(f"{lead}'{name}' {complaint}. {nearest(name, valid)}")
 
 
+def require_free(setting: str, names: Collection[str]) -> None:
+    if FOR_THE_SCORECARD in names:
+        raise ValueError(f"{setting}: the name {FOR_THE_SCORECARD} is taken. Choose another one")
+
+
 def require_one(**settings: object) -> None:
     if sum(value is not None for value in settings.values()) != 1:
-        raise ValueError(f"set one of {' and '.join(settings)}, and the other to null")
+        rest = "other" if len(settings) == 2 else "others"
+        raise ValueError(f"set one of {' and '.join(settings)}, and the {rest} to null")
 
 
 def _describe(error: ValidationError) -> str:
@@ -67,7 +75,7 @@ def checked(shape: type[T], values: Any, where: object) -> T:
         raise InputError(f"{where}:\n{_describe(error)}") from None
 
 
-def _refuse_repeats(values: list[T]) -> list[T]:
+def refuse_repeats(values: list[T]) -> list[T]:
     for value in values:
         if values.count(value) > 1:
             raise ValueError(f"{value!r} is listed twice")
@@ -78,7 +86,7 @@ def _refuse_repeats(values: list[T]) -> list[T]:
 Name = Annotated[str, Field(pattern=NAME_PATTERN)]
 Seed = Annotated[int, Field(ge=0, lt=2**32)]
 Share = Annotated[float, Field(gt=0, lt=1)]
-Selection = Annotated[list[T], Field(min_length=1), AfterValidator(_refuse_repeats)]
+Selection = Annotated[list[T], Field(min_length=1), AfterValidator(refuse_repeats)]
 
 
 class Section(BaseModel):

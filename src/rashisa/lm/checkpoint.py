@@ -81,6 +81,14 @@ class Checkpoint:
             raise self.refusal(f"its base {base[0]} is an adapter too. Merge that one first.")
         return replace(self, source=base[0], revision=base[1])
 
+    def is_masked(self) -> bool:
+        """Whether config.json describes a masked model such as BERT."""
+        config = self.whole().stored_config()
+        heads = "".join(config.get("architectures") or [])
+        return ("ForMaskedLM" in heads or "ForPreTraining" in heads) and not config.get(
+            "is_decoder"
+        )
+
     def quantisation(self) -> dict[str, Any]:
         """How the stored weights are quantised. Empty if they are not."""
         return self.stored_config().get("quantization_config") or {}

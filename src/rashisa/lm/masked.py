@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import torch
@@ -13,6 +14,7 @@ from rashisa.lm.checkpoint import Checkpoint
 from rashisa.lm.encoders import load_encoder
 from rashisa.lm.forward import Network, label_logprobs, logits_at
 from rashisa.lm.onednn import fast_products
+from rashisa.lm.pins import read_pin
 from rashisa.lm.prefix_trees import Rows
 
 BATCH_TOKENS = {"cpu": 2048, "cuda": 32768}
@@ -71,3 +73,8 @@ def pseudo_logliks(model: MaskedModel, texts: Sequence[str]) -> list[float]:
     for (text, _), value in zip(blanks, values, strict=True):
         totals[text] += value
     return totals
+
+
+def load_pinned_masked(file: Path) -> MaskedModel:
+    pin = read_pin(file)
+    return load_masked(pin["source"], pin["revision"], pin["trust_remote_code"])

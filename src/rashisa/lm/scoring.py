@@ -21,6 +21,8 @@ Item = tuple[Context, Sequence[str]]
 class ItemScores:
     scores: list[float]
     """Each candidate's log-probability in nats. Only differences within the item mean anything."""
+    scored_tokens: list[int]
+    """How many tokens each score sums."""
     cut_tokens: int
     """How many tokens of the context did not fit the model's window."""
     unknown_tokens: int
@@ -78,6 +80,7 @@ def score_items(model: LanguageModel, items: Sequence[Item]) -> list[ItemScores]
     return [
         ItemScores(
             scores=_finite([math.fsum(next(logprobs)) for _ in paths]),
+            scored_tokens=[len(path.scored) for path in paths],
             cut_tokens=cut,
             unknown_tokens=max(map(vocabulary.count_unknown, wholes), default=0),
             nested=any(a[: len(b)] == b[: len(a)] for a, b in combinations(wholes, 2)),

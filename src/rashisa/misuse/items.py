@@ -19,14 +19,14 @@ FIGURES = {"misuse": TEXT, "correct": TEXT, "q_human": NUMBER, "sentence": TEXT.
 CARRIERS = dict.fromkeys([*PAIR, "sentence"], TEXT)
 
 
-def _around_the_blank(rows: pl.DataFrame) -> pl.DataFrame:
+def around_the_blank(rows: pl.DataFrame) -> pl.DataFrame:
     sides = pl.col("sentence").str.split(BLANK)
     refuse(rows.filter(sides.list.len() != 2), f"a sentence needs one blank, {BLANK}")
     return rows.select(*PAIR, left=sides.list.first(), right=sides.list.last())
 
 
 def read_carriers(path: Path) -> pl.DataFrame:
-    return _around_the_blank(read_table(path, CARRIERS, unique=list(CARRIERS)))
+    return around_the_blank(read_table(path, CARRIERS, unique=list(CARRIERS)))
 
 
 def read_items(
@@ -35,7 +35,7 @@ def read_items(
     """One row per pair and sentence. Published figures come without counts of answers."""
     figures = read_table(files, FIGURES, parsing, PAIR)
     if "sentence" in figures.columns:
-        carriers = _around_the_blank(figures)
+        carriers = around_the_blank(figures)
     else:
         carriers, origin = read_carriers(carriers_file), f"{origin}, in model-written sentences"
     for rows, cause in [

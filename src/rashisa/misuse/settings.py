@@ -4,7 +4,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt, model_validator
 
-from rashisa.files.settings import OwnFiles
+from rashisa.files.settings import OwnFiles, OwnSource
 from rashisa.jobs.settings import (
     Catalogue,
     Endpoint,
@@ -15,6 +15,7 @@ from rashisa.jobs.settings import (
     Selection,
     Share,
     Study,
+    require_free,
     require_models,
     require_one,
 )
@@ -161,6 +162,8 @@ class Misuse(Study):
     item_sets: Selection[Name]
     """`survey` is the answers to our questionnaire. Any other is a table of people's shares."""
     item_tables: dict[Name, ItemTable]
+    pair_sets: dict[Name, OwnSource]
+    """Further tables of pairs. Each of `models` scores them, without tuning."""
     contexts: Selection[ContextKind]
     tuning: Tuning
 
@@ -173,6 +176,11 @@ class Misuse(Study):
         uses_dpo = self.tuned_models and "dpo" in self.tuning.methods
         if uses_dpo and self.tuning.preferences not in self.item_sets:
             raise ValueError("tuning.preferences must be one of item_sets")
+        return self
+
+    @model_validator(mode="after")
+    def _pair_sets_have_free_names(self) -> Self:
+        require_free("pair_sets", self.pair_sets)
         return self
 
     def check_models(self, catalogue: Catalogue) -> None:

@@ -14,6 +14,7 @@ from rashisa.jobs.settings import (
     Share,
     Study,
     require_among,
+    require_free,
     require_models,
 )
 
@@ -120,6 +121,8 @@ class Direct(Section):
 class Reading(Study, Corpus):
     corpus: Name
     more_corpora: dict[Name, Corpus]
+    scorecard: Corpus
+    """The scorecard's corpus. Its first measure is used."""
     untuned_models: Selection[Name]
     tuned_measures: Selection[Name] | None
     """None is all of `measures`."""
@@ -139,6 +142,7 @@ class Reading(Study, Corpus):
         require_among(self.tuned, self.measures, "is not in measures", "tuned_measures: ")
         if self.corpus in self.more_corpora:
             raise ValueError(f"more_corpora: {self.corpus} is the main corpus already")
+        require_free("corpus and more_corpora", self.corpora)
         return self
 
     @property

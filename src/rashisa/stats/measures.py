@@ -10,6 +10,7 @@ import numpy as np
 import polars as pl
 
 from rashisa.stats.intervals import Statistic, bootstrap, resample
+from rashisa.stats.jackknife import mean_without_each
 
 
 @dataclass(frozen=True)
@@ -48,6 +49,11 @@ def jackknife_deviations(without_each: np.ndarray) -> list[float]:
     return [*map(float, (without_each - without_each.mean()) * scale)]
 
 
+def deviations_of_mean(values: np.ndarray) -> list[float]:
+    """For an estimate that is the mean of one value for each unit."""
+    return jackknife_deviations(mean_without_each(values)) if np.isfinite(values).all() else []
+
+
 def bootstrapped(
     name: str, statistic: Statistic, samples: list[np.ndarray], seed: int, **known: Any
 ) -> Measure:
@@ -66,6 +72,10 @@ SCHEMA: dict[str, Any] = {
 }
 
 
-def write_measures(measures: Sequence[Measure], origin: str, path: Path) -> None:
+def measure_table(measures: Sequence[Measure], origin: str) -> pl.DataFrame:
     table = pl.DataFrame([asdict(measure) for measure in measures], SCHEMA)
-    table.with_columns(origin=pl.lit(origin)).write_parquet(path)
+    return table.with_columns(origin=pl.lit(origin))
+
+
+def write_measures(measures: Sequence[Measure], origin: str, path: Path) -> None:
+    measure_table(measures, origin).write_parquet(path)
