@@ -144,6 +144,8 @@ style:
     cag: {layers: 3, width: 256, heads: 4, dropout: 0.1, epochs: 15, batch_sentences: 32, learning_rate: 0.001, max_gradient_norm: 5}
   sentences: 8000
   texts: {}
+  reference: human
+  all_pairs: false
   hub_models: []
   hub_prompt: ""
   loading_component: 4
@@ -153,6 +155,12 @@ style:
     trees: 500
     folds: 5
     repeats: 5
+  scorecard:
+    treebank: keyaki
+    files: [aozora_*, bible_*, diet_*, misc_momotaro.psd, news_*, wikipedia_*]
+    most_contexts: null
+    trees: 200
+    folds: 5
 
 survey:
   personas: nemotron

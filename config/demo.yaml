@@ -36,6 +36,7 @@ style:
     cag: {layers: 1, width: 64, epochs: 5, batch_sentences: 16, learning_rate: 0.005}
   sentences: 300
   stylometry: {trees: 10, repeats: 1}
+  scorecard: {treebank: sample-treebank, files: ["*.psd"], most_contexts: 40, trees: 20}
 
 survey:
   personas: margins

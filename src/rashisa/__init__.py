@@ -20,6 +20,8 @@ _CALLS = {
     "fit_mixed": "stats.mixed",
     "find_cues": "negation.rules",
     "fit_reading_times": "reading.fitting",
+    "measure_preference": "misuse.preference",
+    "compare_styles": "style.comparison",
 }
 
 

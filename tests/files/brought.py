@@ -124,6 +124,12 @@ QUESTIONS |= {"column": [None, "q2"], "counts_from": [None, "0|1|2"], "unseen": 
 DOCUMENTS = ['**雨**が降る。傘が"ない"。', None, "1, 2; 3で\n行くぞ。"]
 CUES = {"text": ["車がない", "晴れだ"], "cues": [json.dumps([{"start": 0, "end": 1}]), "[]"]}
 
+
+def style_texts(path):
+    sentences, counts = read_texts([path], Parsing(columns={"text": "text"}))
+    return sentences.rows(), counts
+
+
 TABLES = {
     "misuse pairs": Table(
         pl.read_ndjson(SAMPLES / "misuse-pairs/pairs.jsonl"),
@@ -147,7 +153,7 @@ TABLES = {
     ),
     "style texts": Table(
         pl.DataFrame({"id": [1, 2, 3], "text": DOCUMENTS}),
-        lambda path: read_texts([path], Parsing(columns={"text": "text"})),
+        style_texts,
         [],
         has_order=True,
     ),

@@ -13,7 +13,7 @@ from rashisa.style.components import principal_components
 from rashisa.style.corpus import build_corpus, distinct_trees
 from rashisa.style.features import feature_table, sentence_features
 from rashisa.style.settings import Stylometry
-from rashisa.style.stylometry import classify, telltales
+from rashisa.style.stylometry import classify, feature_importances
 from rashisa.style.tables import copy_table
 from rashisa.style.treebank import Tree, read_trees
 
@@ -132,15 +132,15 @@ def test_people_cannot_be_told_from_people_but_can_from_shuffled_words(keyaki):
     assert classify(human, shuffled, 8000, POOLED, seed=0)["accuracy"].mean() > 0.98
 
 
-def test_a_planted_habit_is_the_telltale_and_leads_the_first_component(keyaki):
+def test_a_planted_habit_is_among_the_most_important_features_and_leads_the_first_component(keyaki):
     words, human = keyaki
     habit = feature_table(["ところで、" * 2 + "".join(each) for each in words[::8]])
     # Many values give this habit away and each tree needs only one, so few trees rank by chance.
     forest = POOLED.model_copy(update={"trees": 1000})
     for seed in range(3):
-        clues = telltales(human, habit, 8000, forest, seed).top_k(8, by="importance")
+        clues = feature_importances(human, habit, 8000, forest, seed).top_k(8, by="importance")
         clue = clues.filter(features="comma", value="で")
-        assert clue["model_share"][0] > 5 * clue["human_share"][0]
+        assert clue["share_b"][0] > 5 * clue["share_a"][0]
     found = principal_components({"human": human, "habit": habit}, 8000, 30, 5, seed=0)
     assert found.loadings.sort(pl.col("PC1").abs()).row(-1)[:2] == ("comma", "で")
     assert (found.scores["human"][:, 0].mean() * found.scores["habit"][:, 0] < 0).all()

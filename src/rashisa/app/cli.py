@@ -2,6 +2,7 @@
 
 import argparse
 import sys
+from itertools import takewhile
 from pathlib import Path
 
 from rashisa.app.clean import clean
@@ -16,6 +17,17 @@ CHECKS = {
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="rashisa")
     commands = parser.add_subparsers(dest="command", required=True)
+    scorer = commands.add_parser(
+        "score",
+        help="score models on all five studies",
+        description="Score models on all five studies. Snakemake's options may follow the models.",
+        epilog="example: rashisa score openai-community/gpt2 my-run/checkpoint-* --profile slurm",
+    )
+    scorer.add_argument(
+        "model",
+        nargs="+",
+        help="a hub name, NAME@REVISION, NAME@step1000,step2000, a folder, or checkpoint folders",
+    )
     for name, purpose in CHECKS.items():
         text = f"{purpose}; takes snakemake's targets and options"
         example = f"example: rashisa {name} reading --configfile config/open-large.yaml"
@@ -41,6 +53,14 @@ def _check(command: str, arguments: list[str]) -> bool:
     return check(parts) if command == "check" else check_site(parts.driver)
 
 
+def _score(arguments: list[str]) -> int:
+    from rashisa.app.score import score  # It is slow to import.
+
+    if not (models := list(takewhile(lambda word: not word.startswith("-"), arguments))):
+        raise InputError("name the models first, and then any options.")
+    return score(models, arguments[len(models) :])
+
+
 def _init(folder: Path, is_upgrade: bool) -> list[str]:
     from rashisa.app.init import init  # These are slow to import.
     from rashisa.app.upgrade import upgrade
@@ -60,6 +80,8 @@ def main() -> None:
     try:
         if command in CHECKS:
             sys.exit(0 if _check(command, sys.argv[2:]) else 1)
+        if command == "score":
+            sys.exit(_score(sys.argv[2:]))
         options = parser.parse_args()
         if command == "init":
             print(*_init(options.folder, options.upgrade), sep="\n")

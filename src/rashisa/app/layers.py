@@ -45,7 +45,8 @@ def _named_overlays(config: Config) -> list[Config]:
     for name in named.keys() - known.keys():
         raise InputError(f"{BASED_ON}: there is no config '{name}'. {nearest(str(name), known)}")
     # The command line gives every value as text.
-    return [read_config(known[name]) for name, on in named.items() if str(on).lower() == "true"]
+    overlays = (read_config(known[name]) for name, on in named.items() if str(on).lower() == "true")
+    return [each for overlay in overlays for each in [*_named_overlays(overlay), overlay]]
 
 
 def layered(workflow: Workflow, given: Config) -> Config:

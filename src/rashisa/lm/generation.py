@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 import torch
-from transformers import GenerationConfig
+from transformers import GenerationConfig, StoppingCriteriaList
 
 from rashisa.jobs.progress import Progress
 from rashisa.lm import prefix_trees
@@ -27,6 +27,8 @@ DROPS_FINISHED_BELOW = 0.75
 """Of a batch's size. Dropping some replies copies the keys of all others."""
 Pick = Callable[[torch.Tensor], torch.Tensor]
 """From each row's logits to its next token."""
+HasEnded = Callable[[list[int]], bool]
+"""Whether a reply with these tokens needs no more."""
 
 
 class Reply(NamedTuple):
@@ -36,7 +38,12 @@ class Reply(NamedTuple):
 
 
 def _grow(
-    model: LanguageModel, paths: list[Path], prefix: PrefixCache | None, new_tokens: int, pick: Pick
+    model: LanguageModel,
+    paths: list[Path],
+    prefix: PrefixCache | None,
+    new_tokens: int,
+    pick: Pick,
+    has_ended: HasEnded,
 ) -> list[list[int]]:
     """Each path is a prompt and one placeholder, whose prediction is the reply's first token."""
     network, device = model.network, model.network.device
@@ -46,27 +53,31 @@ def _grow(
     prompts = prefix_trees.on_device(prefix_trees.lay_out(paths, rows), device)
     logits = tree_logits(network, prompts, cache)
     logits = logits[prompts["sources"].to(logits.device)]
-    branches, stops = Branches(prompts, cache, new_tokens - 1), model.stops
+    branches = Branches(prompts, cache, new_tokens - 1)
     replies: list[list[int]] = [[] for _ in paths]
     growing = [replies[index] for row in rows for index in row]
+    unfinished = list(range(len(growing)))
     for step in range(1, new_tokens + 1):
-        tokens, unfinished = pick(logits).to(device), []
-        for at, (reply, token) in enumerate(zip(growing, tokens.tolist(), strict=True)):
-            if not reply or reply[-1] not in stops:
-                reply.append(token)
-                unfinished += [at] * (token not in stops)
+        tokens = pick(logits).to(device)
+        drawn = tokens.tolist()
+        for at in unfinished:
+            growing[at].append(drawn[at])
+        unfinished = [at for at in unfinished if not has_ended(growing[at])]
         if not unfinished or step == new_tokens:
             break
         if len(unfinished) <= DROPS_FINISHED_BELOW * len(growing):
             branches.keep(kept := torch.tensor(unfinished, device=device))
             growing, tokens = [growing[at] for at in unfinished], tokens[kept]
+            unfinished = list(range(len(growing)))
         with attending_by(network, NAME):
             inputs = {"input_ids": tokens[:, None], "position_ids": branches.advance()}
             logits = network(**inputs, use_cache=False, branches=branches).logits[:, 0]
     return replies
 
 
-def _plain(model: LanguageModel, prompt: list[int], new_tokens: int, sample: bool) -> list[int]:
+def _plain(
+    model: LanguageModel, prompt: list[int], new_tokens: int, sample: bool, has_ended: HasEnded
+) -> list[int]:
     """One prompt through transformers' own loop."""
     network, stops = model.network, sorted(model.stops)
     # Models ship settings, such as Qwen's repetition penalty, that fill in any left open.
@@ -80,22 +91,41 @@ def _plain(model: LanguageModel, prompt: list[int], new_tokens: int, sample: boo
         pad_token_id=ANY_TOKEN,
     )
     tokens = torch.tensor([prompt], device=network.device)
-    output = network.generate(input_ids=tokens, attention_mask=torch.ones_like(tokens))
+
+    def is_whole(so_far: torch.Tensor, *_: Any, **__: Any) -> torch.Tensor:
+        return torch.tensor([has_ended(so_far[0, len(prompt) :].tolist())], device=so_far.device)
+
+    output = network.generate(
+        input_ids=tokens,
+        attention_mask=torch.ones_like(tokens),
+        stopping_criteria=StoppingCriteriaList([is_whole]),
+    )
     reply: list[int] = output[0, len(prompt) :].tolist()
     return reply
 
 
 def generate(
-    model: LanguageModel, prompts: Sequence[Context], new_tokens: int, seed: int | None = None
+    model: LanguageModel,
+    prompts: Sequence[Context],
+    new_tokens: int,
+    seed: int | None = None,
+    until: Callable[[str], bool] | None = None,
 ) -> list[Reply]:
-    """Until the end token, or for `new_tokens` steps. Greedy, or with a `seed` at temperature 1."""
+    """Until the end token, or for `new_tokens` steps. Greedy, or with a `seed` at temperature 1.
+
+    A reply also ends as soon as `until` is true of its text.
+    """
     if seed is not None:
         torch.manual_seed(seed)
 
     def pick(logits: torch.Tensor) -> torch.Tensor:
         return logits.argmax(-1) if seed is None else draw(logits)
 
-    vocabulary = model.vocabulary
+    vocabulary, stops = model.vocabulary, model.stops
+
+    def has_ended(tokens: list[int]) -> bool:
+        return tokens[-1] in stops or bool(until and until(vocabulary.decode(tokens)))
+
     encoded = [tokens for (tokens,) in vocabulary.encode([(prompt, [""]) for prompt in prompts])]
     if model.window and max(map(len, encoded), default=0) + new_tokens > model.window:
         raise ValueError(f"A prompt and its reply exceed the model's {model.window} tokens.")
@@ -110,10 +140,13 @@ def generate(
     def run(rows: Rows) -> list[list[int]]:
         if not model.uses_forest:
             return [
-                _plain(model, encoded[index], new_tokens, seed is not None) for (index,) in rows
+                _plain(model, encoded[index], new_tokens, seed is not None, has_ended)
+                for (index,) in rows
             ]
         with fast_products(model.network.device), fused(model.network, compiled=False):
-            return _grow(model, [paths[index] for (index,) in rows], prefix, new_tokens, pick)
+            return _grow(
+                model, [paths[index] for (index,) in rows], prefix, new_tokens, pick, has_ended
+            )
 
     replies = in_batches(model, len(paths), plan, run, Progress("replies", len(paths)))
-    return [Reply(vocabulary.decode(tokens), tokens[-1] in model.stops) for tokens in replies]
+    return [Reply(vocabulary.decode(tokens), has_ended(tokens)) for tokens in replies]

@@ -33,7 +33,7 @@ def share_columns(name: str, hits: SupportsFloat, total: int) -> dict[str, float
     return dict(zip(columns, [float(hits) / total, *wilson(float(hits), total)], strict=True))
 
 
-def _ratio(above: np.ndarray, below: np.ndarray) -> np.ndarray:
+def ratio(above: np.ndarray, below: np.ndarray) -> np.ndarray:
     return np.asarray(above.sum(-1) / below.sum(-1))
 
 
@@ -41,7 +41,7 @@ def ratio_columns(
     name: str, above: pl.Series, below: pl.Series, seed: int
 ) -> dict[str, float | None]:
     """Each series has one value a document."""
-    return bootstrap(name, _ratio, [above.to_numpy(), below.to_numpy()], seed)
+    return bootstrap(name, ratio, [above.to_numpy(), below.to_numpy()], seed)
 
 
 def part_columns(

@@ -7,7 +7,7 @@ import polars as pl
 from sklearn.decomposition import PCA
 
 from rashisa.jobs.errors import InputError
-from rashisa.style.stylometry import draw_sides, frequencies
+from rashisa.style.samples import draw_sides, frequencies
 
 
 class Components(NamedTuple):
@@ -19,7 +19,7 @@ class Components(NamedTuple):
 
 
 def principal_components(
-    corpora: dict[str, pl.DataFrame], most: int, pooled: int, count: int, seed: int
+    corpora: dict[str, pl.DataFrame], most: int | None, pooled: int, count: int, seed: int
 ) -> Components:
     """Centred and not scaled, since scaling would blow the rarest values up."""
     samples, columns = frequencies(

@@ -7,6 +7,8 @@ import polars as pl
 from rashisa.text.morphology import analyse
 
 FEATURES = ["comma", "function_words", "pos_bigram", "postposition_bigram"]
+DOCUMENT = "document"
+"""The column that numbers a sentence's document, in a corpus that has documents."""
 COMMAS = {"、", "，"}
 POSTPOSITIONS = {"助詞", "助動詞"}
 FUNCTION_WORDS = POSTPOSITIONS | {"接続詞", "副詞", "連体詞", "代名詞", "感動詞"}
@@ -28,3 +30,9 @@ def feature_table(texts: list[str]) -> pl.DataFrame:
     """A treebank's words hold no spaces, so none stays in any other text either."""
     rows = (sentence_features(text.replace(" ", "")) for text in texts)
     return pl.DataFrame(rows, dict.fromkeys(FEATURES, pl.List(pl.String)))
+
+
+def corpus_features(sentences: pl.DataFrame) -> pl.DataFrame:
+    """The features of the column `text`, with each sentence's document if the corpus has them."""
+    features = feature_table(sentences["text"].to_list())
+    return features.with_columns(sentences[DOCUMENT]) if DOCUMENT in sentences else features

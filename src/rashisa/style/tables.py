@@ -8,7 +8,7 @@ from rashisa.jobs.job import Labels
 from rashisa.report.tables import ORIGIN, stacked
 from rashisa.stats.shares import share_columns
 
-TELLTALES = 10
+FEATURES_SHOWN = 10
 
 
 def by_model(files: list[Path], labels: Labels, models: dict[str, str]) -> pl.DataFrame:
@@ -16,29 +16,28 @@ def by_model(files: list[Path], labels: Labels, models: dict[str, str]) -> pl.Da
     return stacked(files, labels).with_columns(model=pl.col("corpus").replace(models))
 
 
-def accuracy_table(runs: pl.DataFrame) -> pl.DataFrame:
-    """The mean over seeds and repeats, with Wilson's interval for the samples of one run.
+def accuracy_table(runs: pl.DataFrame, *names: str) -> pl.DataFrame:
+    """The mean over seeds and repeats for each of `names`, with Wilson's interval for one run.
 
-    Repeats reuse sentences, so they do not narrow the interval.
+    Repeats reuse the same sentences, so they do not narrow the interval.
     """
-    table = runs.group_by("model", "sentences_per_sample", "features", maintain_order=True).agg(
-        pl.col("samples").min(), pl.len().alias("runs"), pl.col("accuracy").mean()
+    table = runs.group_by(*names, "sentences_per_sample", "features", maintain_order=True).agg(
+        pl.col("samples", "units").min(), pl.len().alias("runs"), pl.col("accuracy").mean()
     )
-    shares = [
-        share_columns("accuracy", a * n, n) for a, n in table.select("accuracy", "samples").rows()
-    ]
+    shares = [share_columns("accuracy", a * n, n) for a, n in table["accuracy", "units"].rows()]
     return table.drop("accuracy").hstack(pl.DataFrame(shares))
 
 
-def telltale_table(runs: pl.DataFrame) -> pl.DataFrame:
-    """The values that most give each model away. One that a seed never wrote counts as 0 there."""
+def importance_table(runs: pl.DataFrame) -> pl.DataFrame:
+    """Each model's most important values. A value that one seed never wrote counts as 0 there."""
+    runs = runs.rename({"share_a": "human_share", "share_b": "model_share"})
     seeds = pl.col("corpus").n_unique().over("model")
     means = runs.with_columns(pl.col("importance", "human_share", "model_share") / seeds)
     summed = means.group_by("model", "features", "value", maintain_order=True).agg(
         pl.sum("importance", "human_share", "model_share")
     )
     return summed.filter(
-        pl.col("importance").rank("ordinal", descending=True).over("model") <= TELLTALES
+        pl.col("importance").rank("ordinal", descending=True).over("model") <= FEATURES_SHOWN
     ).sort("model", "importance", descending=[False, True])
 
 
@@ -51,8 +50,14 @@ def copy_table(texts: pl.DataFrame, training: pl.Series) -> pl.DataFrame:
     return copied.drop("copied").hstack(pl.DataFrame(shares))
 
 
-def with_origins(table: pl.DataFrame, treebank: str, texts: dict[str, str]) -> pl.DataFrame:
-    """A row about one of the user's texts rests on that text as well as on the treebank."""
-    both = {name: f"{treebank} against {own}" for name, own in texts.items()}
-    origin = pl.col("model").replace_strict(both, default=treebank, return_dtype=pl.String)
-    return table.with_columns(origin.alias(ORIGIN))
+def with_origins(table: pl.DataFrame, origins: dict[str, str], reference: str) -> pl.DataFrame:
+    """A row rests on the data behind both of its corpora. `origins` has that of each corpus.
+
+    The second corpus is `reference`, unless the table has a column `against`.
+    """
+    seconds = table["against"] if "against" in table else [reference] * len(table)
+    both = [
+        " against ".join(dict.fromkeys([origins[second], origins[first]]))
+        for first, second in zip(table["model"], seconds, strict=True)
+    ]
+    return table.with_columns(pl.Series(ORIGIN, both, pl.String))

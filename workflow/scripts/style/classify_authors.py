@@ -2,20 +2,20 @@ from pathlib import Path
 
 import polars as pl
 
+from rashisa.style.comparison import compare_styles
 from rashisa.style.settings import Stylometry
-from rashisa.style.stylometry import classify, telltales
 
 
 def main(
-    human: Path,
+    reference: Path,
     other: Path,
-    is_control: bool,
-    most_sentences: int,
+    most_sentences: int | None,
     stylometry: Stylometry,
     seed: int,
     runs: Path,
-    clues: Path,
+    importances: Path,
 ) -> None:
-    sides = pl.read_parquet(human), None if is_control else pl.read_parquet(other)
-    classify(*sides, most_sentences, stylometry, seed).write_parquet(runs)
-    telltales(*sides, most_sentences, stylometry, seed).write_parquet(clues)
+    sides = pl.read_parquet(reference), None if other == reference else pl.read_parquet(other)
+    found = compare_styles(*sides, seed, most_sentences, **stylometry.model_dump())
+    found.runs.write_parquet(runs)
+    found.features.write_parquet(importances)

@@ -2,8 +2,8 @@ from pathlib import Path
 
 import polars as pl
 
-from rashisa.style.features import feature_table
+from rashisa.style.features import corpus_features
 
 
 def main(sentences: Path, features: Path) -> None:
-    feature_table(pl.read_parquet(sentences)["text"].to_list()).write_parquet(features)
+    corpus_features(pl.read_parquet(sentences)).write_parquet(features)

@@ -12,7 +12,7 @@ def main(
     features: list[Path],
     labels: Labels,
     models: dict[str, str],
-    most_sentences: int,
+    most_sentences: int | None,
     pooled: int,
     component: int,
     seed: int,

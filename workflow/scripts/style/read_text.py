@@ -8,5 +8,5 @@ from rashisa.style.own_texts import read_texts
 
 def main(files: list[Path], parsing: Parsing, sentences: Path, counts: Path) -> None:
     texts, row = read_texts(files, parsing)
-    pl.DataFrame({"text": texts}).write_parquet(sentences)
+    texts.write_parquet(sentences)
     pl.DataFrame([row]).write_parquet(counts)

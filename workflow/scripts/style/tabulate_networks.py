@@ -18,7 +18,6 @@ def main(
     labels: Labels,
     corpora: list[str],
     models: dict[str, str],
-    origin: str,
     origins: dict[str, str],
     networks: Path,
     copies: Path,
@@ -33,5 +32,5 @@ def main(
     pieces = len(read_vocabulary(vocabulary).pieces)
     loss = unigram_loss(training["actions"].to_list(), validation["actions"].to_list(), pieces)
     rows.append({"model": "unigram", "parameters": pieces, "piece_loss": loss, "joint_loss": loss})
-    write_table(with_origin(pl.DataFrame(rows), origin), networks)
-    write_table(with_origins(copy_table(texts, training["text"]), origin, origins), copies)
+    write_table(with_origin(pl.DataFrame(rows), origins["human"]), networks)
+    write_table(with_origins(copy_table(texts, training["text"]), origins, "human"), copies)
