@@ -1,4 +1,4 @@
-"""What the two tuning benchmarks share: one schedule, and what an adapter learned under it."""
+"""What the two tuning benchmarks share: the training schedule, and reading the trained adapter."""
 
 import tempfile
 from typing import Any
@@ -15,7 +15,7 @@ WAYS = {"rashisa": False} | ({"rashisa, compiled": True} if ON_GPU else {})
 
 
 def schedule(batch: int) -> dict[str, Any]:
-    """Plain SGD, because Adam would blow rounding up into a difference between the results."""
+    """Use plain SGD, because Adam would amplify rounding errors until the results differ."""
     return {
         "per_device_train_batch_size": batch,
         "num_train_epochs": 1,
@@ -28,7 +28,7 @@ def schedule(batch: int) -> dict[str, Any]:
 
 
 def learned(model: LanguageModel) -> np.ndarray:
-    """The B matrices, which start at zero."""
+    """Return LoRA's B matrices. They start at zero, so they hold only what was learned."""
     weights = [w for name, w in model.network.named_parameters() if "lora_B.default" in name]
     return torch.cat([weight.detach().flatten() for weight in weights]).float().cpu().numpy()
 

@@ -1,4 +1,4 @@
-"""The rule detector's rate on JSTS, and both detectors on UD."""
+"""Time the rule-based detector on JSTS, and score both detectors on UD Japanese GSD."""
 
 import argparse
 import time

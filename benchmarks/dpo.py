@@ -1,4 +1,7 @@
-"""DPO pairs a second with LoRA of rank 64, beside TRL. Both rates include the reference scores."""
+"""DPO pairs per second with LoRA of rank 64, against TRL.
+
+Both rates include computing the reference scores.
+"""
 
 import tempfile
 from dataclasses import replace

@@ -1,4 +1,4 @@
-"""Replies a second after a shared prompt, beside transformers' batched generate."""
+"""Replies per second after a shared prompt, against transformers' batched generate."""
 
 from functools import partial
 
@@ -10,7 +10,8 @@ from timing import ON_GPU, compare, timed
 from rashisa.lm.generation import generate
 from rashisa.lm.language_model import LanguageModel
 
-# The tokens that prompts share, their own, the reply's, and the peer's batch sizes.
+# For each study: the shared tokens of a prompt, its own tokens, the reply's tokens, and the peer's
+# batch sizes.
 WORK = {"misuse": (1600, 50, 60, [64]), "survey": (60, 75, 25, [512])}
 if not ON_GPU:
     WORK = {"survey": (60, 30, 20, [32])}
@@ -34,7 +35,7 @@ def batched(model: LanguageModel, new_tokens: int, size: int, prompts: list[str]
 
 
 def main() -> None:
-    """Rounding sends greedy replies apart, so only that both run to the end is compared."""
+    """Rounding makes greedy replies differ, so compare only whether they reach the token limit."""
     model, random = build("llama"), np.random.default_rng(0)
     for name, (shared, own, new_tokens, sizes) in WORK.items():
         start, count = random_text(shared, random), max(sizes) * (4 if ON_GPU else 1)

@@ -1,7 +1,7 @@
 """How often the reading study's intervals cover the truth, in simulated corpora with word effects.
 
-Word effects and surprisal both run in streaks within a text, the effects are larger where
-surprisal is, and part of surprisal is a count of tokens. No model runs.
+Word effects and surprisal are both autocorrelated within a text. The effects vary more where
+surprisal is extreme, and part of surprisal is a count of tokens. No model runs.
 """
 
 import argparse
@@ -24,7 +24,7 @@ RIVAL_KNOWS = 0.5
 class Design(NamedTuple):
     articles: int
     sentences: int
-    """In an article. Each has 12 words."""
+    """The number of sentences in an article. Each has 12 words."""
     readers: int
 
 
@@ -36,7 +36,10 @@ DESIGNS = {
 
 
 def simulate(design: Design, share: float, random: np.random.Generator) -> dict[str, bool]:
-    """Whether each interval covers the truth. `share` is that of the words' variance."""
+    """Return whether each interval covers the truth.
+
+    `share` is the true word_variance_explained.
+    """
     length = 12 * design.sentences
     count = design.articles * length
 

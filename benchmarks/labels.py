@@ -1,4 +1,4 @@
-"""Labels a second after a prompt of 1,600 tokens, beside lm-eval."""
+"""Labels per second after a prompt of 1,600 tokens, against lm-eval."""
 
 from functools import partial
 

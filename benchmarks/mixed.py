@@ -1,4 +1,7 @@
-"""Mixed models of Provo and BCCWJ-SPR2, beside lme4. It needs Rscript with lme4 on the PATH."""
+"""Time mixed models of Provo and BCCWJ-SPR2 against lme4.
+
+It needs Rscript with lme4 on the PATH.
+"""
 
 import subprocess
 import tempfile

@@ -1,4 +1,4 @@
-"""Pairs scored a second, beside lm-eval and minicons at their best batch sizes."""
+"""Pairs scored per second, against lm-eval and minicons at their best batch sizes."""
 
 import json
 from dataclasses import replace
@@ -20,7 +20,7 @@ Item = tuple[str, list[str]]
 
 
 def random_items(count: int) -> list[Item]:
-    """Contexts of 19 tokens on average, and forms of one to three."""
+    """Return contexts of 19 tokens on average, each with two forms of one to three tokens."""
     random = np.random.default_rng(0)
     return [
         (
@@ -32,7 +32,10 @@ def random_items(count: int) -> list[Item]:
 
 
 def real_items(model: LanguageModel) -> list[Item]:
-    """JWTD's corrections, less those in which a token spans the join, which peers get wrong."""
+    """Return JWTD's corrections, except where one token spans the context and a form.
+
+    The peers score those wrongly.
+    """
     items = []
     lines = (DATA / "jwtd/pairs.jsonl").read_text("utf-8").split("\n")
     for row in map(json.loads, filter(None, lines)):

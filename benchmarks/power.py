@@ -1,6 +1,6 @@
-"""How often each claim comes out `supported` on simulated results of the papers' sizes.
+"""How often each claim is judged `supported` on simulated results of the papers' sizes.
 
-No model runs. Each power_STUDY.py draws the tables that the study's real `evidence` reads, and
+No model runs. Each power_STUDY.py simulates the tables that the study's real `evidence` reads, and
 docs/claims.md gives their assumptions.
 """
 
@@ -50,10 +50,11 @@ def power(study: str, simulations: int, seed: int) -> dict[str, int]:
 
 
 def false_support(study: str, simulations: int, seed: int, scale: float = 1) -> dict[str, int]:
-    """The same with one part on its bound and the others far inside, for each claim's worst part.
+    """Count false supports, with one part of a claim on its bound and the others clearly true.
 
-    A draw has every part on its bound. Each in turn is judged among the parts of a draw that is
-    far inside, which spares a simulation for each part.
+    Each claim gets the count of its worst part. One simulation puts every part on its bound. Each
+    of those parts is then judged together with the other parts from a clearly true simulation, so
+    that no part needs a simulation of its own.
     """
     (inside,) = _draws(study, "inside", 1, seed)
     if _supported(study, inside) != list(inside):

@@ -19,7 +19,7 @@ SHARED_BY_MODELS, KEPT_IN_TUNING = 0.7, 0.9
 
 
 def _people(random: np.random.Generator) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Each pair's Q, the same as a standard score, and each respondent's share of right answers."""
+    """Return each pair's Q, its z-score, and each respondent's share of correct answers."""
     widest = PEOPLES_Q * (1 - PEOPLES_Q)
     concentration = widest / PAIR_DEVIATION**2 - 1
     chance = random.beta(concentration * PEOPLES_Q, concentration * (1 - PEOPLES_Q), PAIRS)
@@ -50,7 +50,7 @@ def simulate(world: World) -> Tables:
         return correlation * first + math.sqrt(1 - correlation**2) * second
 
     common, runs = random.standard_normal(PAIRS), {}
-    # A seed's luck is the same for every model, so averaging the models does not shrink it.
+    # A seed's effect is the same for every model, so averaging over models does not shrink it.
     deviation = SEED_DEVIATION * world.seed_scale
     luck = {m: random.normal(0, deviation, len(tuning.seeds)) for m in tuning.methods}
     for model in MISUSE.models:

@@ -12,13 +12,13 @@ from scipy.stats import gamma
 class Shape(NamedTuple):
     documents: int
     size_variation: float
-    """The standard deviation of the documents' sizes over their mean."""
+    """The standard deviation of the documents' sizes, divided by their mean."""
     negated_correlation: float
     auxiliary_correlation: float
     """Both are intraclass correlations, within a document."""
 
 
-# Measured with the rule detector. docs/claims.md says on what.
+# These were measured with the rule-based detector. docs/claims.md names the data.
 SHAPES = {
     "jcola": Shape(37, 2.04, 0.039, 0.042),
     "jsts": Shape(10_466, 0.46, 0.14, 0.67),
@@ -47,7 +47,7 @@ def _negated_share(dataset: str) -> float:
 
 @cache
 def _sizes(dataset: str) -> np.ndarray:
-    """The documents' sentences, at even quantiles of a gamma distribution."""
+    """Return each document's number of sentences, at even quantiles of a gamma distribution."""
     shape, sentences = SHAPES[dataset], _count(dataset, "sentences")
     quantiles = (np.arange(shape.documents) + 0.5) / shape.documents
     sizes = gamma.ppf(quantiles, max(shape.size_variation, 0.01) ** -2)
@@ -65,7 +65,8 @@ def _hits(trials: np.ndarray, share: float, correlation: float, world: World) ->
 def _documents(name: str, world: World) -> pl.DataFrame:
     general, share = _negated_share("bccwj"), _negated_share(name)
     shape, sizes = SHAPES[name], _sizes(name)
-    # Cues are drawn apart from negated sentences, so that their number is always the paper's.
+    # Cues are drawn independently of negated sentences, so that their expected number is always the
+    # paper's.
     cues = _hits(sizes, _count(name, "cues") / sizes.sum(), shape.negated_correlation, world)
     if name != "bccwj":
         gap = world.true_value("negation", "less_than_general_text", general - share, far=0.15)

@@ -13,13 +13,19 @@ FAR_APART = {"text_only": 100, "eye_track": 100, "multi_task": 200}
 
 
 def _articles(random: np.random.Generator) -> np.ndarray:
-    """With a mean of zero. A few articles lose much, which is the hard case for Student's t."""
+    """Draw article effects with mean zero.
+
+    A few are far below zero, the hard case for Student's t.
+    """
     shape = 4 / ARTICLE_SKEWNESS**2
     return ARTICLE_DEVIATION * (shape - random.gamma(shape, size=ARTICLES)) / shape**0.5
 
 
 def simulate(world: World) -> Tables:
-    """What every condition gains on an article cancels, so it is left out."""
+    """Simulate the fits.
+
+    A gain that all conditions share on an article cancels, and is left out.
+    """
     rows = []
     for row in published("reading", "loglik"):
         condition, (mean, _, deviation) = row["condition"], row["delta_loglik"].partition(" ± ")
@@ -35,5 +41,5 @@ def simulate(world: World) -> Tables:
             rows.append((condition, row["measure"], str(seed), own.tolist()))
     names = ["condition", "measure", "seed", "by_unit"]
     fits = pl.DataFrame(rows, names, orient="row")
-    # A claim takes each article's value as an estimate of the whole corpus's.
+    # A claim treats each article's value as an estimate for the whole corpus.
     return {"fits": fits.with_columns(pl.col("by_unit") * ARTICLES, head_mse=0.0, mean_mse=1.0)}

@@ -21,7 +21,7 @@ Tables = dict[str, pl.DataFrame]
 @dataclass(frozen=True)
 class World:
     truth: Literal["paper", "bound", "inside"]
-    """The paper's effects, every part on its claim's bound, or every part far inside it."""
+    """The true effects: the paper's, exactly on each claim's bound, or clearly within the claim."""
     random: np.random.Generator
     seed_scale: float = 1
     """Multiplies the assumed standard deviation between training seeds."""

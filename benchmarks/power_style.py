@@ -26,7 +26,10 @@ def _accuracy(world: World, model: str, features: str) -> float:
 
 
 def simulate(world: World) -> Tables:
-    """A model's features and seeds share one sampling error, as if they all used the same texts."""
+    """Simulate the accuracies.
+
+    A model's features and seeds share one sampling error, as if they all used the same texts.
+    """
     models, seeds = len(STYLE.models), len(STYLE.seeds)
     truth = np.array([[[_accuracy(world, m, f) for f in FEATURES]] for m in STYLE.models])
     truth = truth.clip(

@@ -18,13 +18,14 @@ PAPER = {
     (row["questions"], row["representation"], row["noise"]): float(row["l2"])
     for row in published("survey", "distance")
 }
-# The paper has no figures by cell, so these are assumed. What all runs share in a cell cancels.
+# The paper has no figures by cell, so these are assumed. An effect that all runs share in a cell
+# cancels.
 CELL_BY_CONDITION, CELL_BY_RUN = 0.03, 0.02
 
 
 @cache
 def seed_deviation(questions: str) -> float:
-    """The scatter of the paper's runs over the noise levels, where it shows no trend."""
+    """Estimate the seeds' deviation from the paper's runs that show no trend over noise levels."""
     levels, written = ["none", "small", "medium", "large"], ["categorical", "moments"]
     level = [n for n in SURVEY.representations if questions == "unseen" or n not in written]
     l2 = [[PAPER[questions, name, noise] for noise in levels] for name in level]
@@ -52,7 +53,7 @@ def _l2(world: World, questions: str, name: str, noise: str) -> float:
 
 @cache
 def _labels() -> pl.DataFrame:
-    """One checkpoint stands for the one that the validation cells pick."""
+    """Return the rows' labels. One checkpoint represents the one that validation would pick."""
     runs = [(*run, questions) for questions in ["seen", "unseen"] for run in SURVEY.runs()]
     names = pl.DataFrame(runs, [*RUN, "questions"], orient="row")
     cells = pl.DataFrame({"role": ROLES}).with_row_index("cell")

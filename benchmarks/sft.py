@@ -1,4 +1,4 @@
-"""SFT examples a second with LoRA of rank 8, beside TRL, on examples shaped like the survey's."""
+"""SFT examples per second with LoRA of rank 8, against TRL, on examples like the survey's."""
 
 import tempfile
 from dataclasses import replace
@@ -45,7 +45,7 @@ def trl(options: dict[str, Any]) -> np.ndarray:
 def main() -> None:
     plain = {"gradient_checkpointing": False}
     peers: dict[str, dict[str, Any]] = {"TRL": {}, "TRL without checkpointing": plain}
-    if ON_GPU:  # last, since Liger patches transformers for good
+    if ON_GPU:  # These come last, since Liger patches transformers permanently.
         liger = plain | {"use_liger_kernel": True}
         one_by_one = {"per_device_train_batch_size": 1, "gradient_accumulation_steps": BATCH}
         peers["TRL, Liger, no checkpointing, one row"] = liger | {"padding_free": True}

@@ -1,4 +1,4 @@
-"""What is timed: on a GPU random weights of the papers' shapes, on a CPU a small hub model."""
+"""The models to time: random weights of the papers' shapes on a GPU, or a small model on a CPU."""
 
 import re
 import tempfile
@@ -35,7 +35,7 @@ def _one_token_a_kanji() -> Vocabulary:
 
 
 def build(architecture: str) -> LanguageModel:
-    """The same weights at every call."""
+    """Build the model, with the same weights at every call."""
     if not ON_GPU:
         return load(SMALL)
     sizes = dict(zip(SIZES, SHAPES[architecture], strict=True))
@@ -49,7 +49,7 @@ def build(architecture: str) -> LanguageModel:
 
 
 def peer_tokenizer(model: LanguageModel) -> TokenizersBackend:
-    """The file as published. SmolLM2's tokenizer class drops its rule for digits."""
+    """Load the tokenizer file as published. SmolLM2's tokenizer class drops its rule for digits."""
     tokenizer = model.vocabulary.tokenizer if ON_GPU else TokenizersBackend.from_pretrained(SMALL)
     tokenizer.pad_token = tokenizer.eos_token
     return tokenizer

@@ -17,7 +17,7 @@ KEYAKI_TREES, PROVO_ROWS = 15_532, 230_000
 
 
 def write_jwtd(data: Path, folder: Path, count: int) -> None:
-    """Real pairs over and over, each made distinct by a number in front."""
+    """Write the real pairs repeatedly, each made distinct by a number in front."""
     rows = [row for _, row in read_json_lines(data / "jwtd/pairs.jsonl")]
     samples = [(row, derive(row["pre_text"], row["post_text"])) for row in rows]
     with (folder / "train.jsonl").open("w", encoding="utf-8") as file:
@@ -35,7 +35,7 @@ def write_jwtd(data: Path, folder: Path, count: int) -> None:
 
 
 def write_treebank(data: Path, folder: Path, count: int) -> None:
-    """Keyaki over and over, each copy's trees made distinct by a number at their end."""
+    """Write Keyaki repeatedly, with each copy's trees made distinct by a number at their end."""
     files = sorted((data / "keyaki").glob("*.psd"))
     for n, file in enumerate(islice(cycle(files), round(len(files) * count / KEYAKI_TREES))):
         text = re.sub(r"\(ID ", f"(NUM {n // len(files)}) (ID ", file.read_text("utf-8"))
@@ -43,7 +43,7 @@ def write_treebank(data: Path, folder: Path, count: int) -> None:
 
 
 def write_provo(data: Path, folder: Path, count: int) -> None:
-    """Provo's readers over and over."""
+    """Write Provo's readers repeatedly, under new ids."""
     times = pl.read_csv(data / "provo/times.csv.gz", infer_schema=False)
     copies = range(max(1, round(count / PROVO_ROWS)))
     pl.concat(times.with_columns(pl.col("subj") + f"-{n}") for n in copies).write_csv(

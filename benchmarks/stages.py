@@ -13,7 +13,7 @@ from timing import DATA
 
 from rashisa.app.init import init
 
-# For each study: what writes its input, and that input's size in the paper.
+# For each study: the function that writes its input, and that input's size in the paper.
 INPUTS = {
     "misuse": (stage_inputs.write_jwtd, 700_000),
     "style": (stage_inputs.write_treebank, 90_000),

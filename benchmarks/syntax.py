@@ -1,4 +1,4 @@
-"""RNNG and CAG training, beside the batched step-by-step versions that the tests use as oracle."""
+"""Time RNNG and CAG training against the batched step-by-step versions that the tests use."""
 
 import sys
 from collections.abc import Callable
@@ -31,7 +31,10 @@ def parallel_loss(network: Network, sentences: list[Stacks]) -> torch.Tensor:
 
 
 def train(sizes: Sizes, loss_of: Callable[..., torch.Tensor], sentences: list[Any]) -> np.ndarray:
-    """Without dropout, so that both give the same losses."""
+    """Train and return the losses.
+
+    There is no dropout, so that both versions give the same ones.
+    """
     torch.manual_seed(0)
     network, losses = Network(sizes).to("cuda" if ON_GPU else "cpu"), []
     optimiser, size = (

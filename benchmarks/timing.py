@@ -1,4 +1,4 @@
-"""Time our code beside its peers in one run, and check that they give the same numbers."""
+"""Time our code and its peers in one run, and check that they give the same numbers."""
 
 import gc
 import os
@@ -13,12 +13,12 @@ from torch.optim.optimizer import register_optimizer_step_post_hook
 
 DATA = Path(os.environ.get("RASHISA_TEST_DATA", Path(__file__).parents[2] / "shared/data"))
 ON_GPU = torch.cuda.is_available()
-# The size of a difference over the size of the numbers. The tests prove equality in float32.
+# Tolerances on the relative difference between two results. The tests show equality in float32.
 FLOAT32, BFLOAT16 = 1e-3, 0.2
 WARM_UP_STEPS = 4
 
 Contender = Callable[[], tuple[np.ndarray, float]]
-"""Does the work, and gives its numbers and its rate."""
+"""A function that does the work, and returns its results and its rate."""
 
 
 def now() -> float:
@@ -39,7 +39,7 @@ def timed(run: Callable[[list[Any]], Any], items: list[Any], warm_up: int = 2) -
 
 
 def timed_steps(train: Callable[[], np.ndarray], steps: int, batch: int) -> Contender:
-    """Examples a second after the first steps, which pay for loading and compiling."""
+    """Measure examples per second after the first steps, which include loading and compiling."""
 
     def contender() -> tuple[np.ndarray, float]:
         marks, before = [], now()
@@ -61,7 +61,7 @@ def compare(
     peers: dict[str, Contender],
     tolerance: float = BFLOAT16 if ON_GPU else FLOAT32,
 ) -> None:
-    """Print each rate and its ratio to the best peer's. A peer may do just the first items."""
+    """Print each rate and its ratio to the best peer's. A peer may process only the first items."""
     rates, expected = {}, None
     for name, contender in (ours | peers).items():
         gc.collect()

@@ -1,4 +1,4 @@
-"""`rashisa check`: what a run lacks and what it would do, before anything is queued."""
+"""`rashisa check`: show what a run lacks and what it would do, before any job is submitted."""
 
 import os
 from collections import Counter
@@ -47,7 +47,7 @@ def _requests(driver: Driver, stale: list[Node]) -> Findings:
 
 
 def check(parts: Parts) -> bool:
-    """Print what was planned. True if nothing is missing."""
+    """Print what the planned run would do. Return True if no input is missing."""
     driver, graph = parts.driver, parts.driver.graph
     stale = driver.jobs_to_run()
     waits = [m for node in graph.nodes.values() for m in node.waits_for + node.goes_without]
@@ -55,7 +55,7 @@ def check(parts: Parts) -> bool:
         "Your data, as it was understood": preview(driver),
         "Jobs that would run": _jobs(driver, stale),
         "GPU hours, as estimated for an H200": gpu_hours(driver, stale),
-        # It includes what tables that still wait will need.
+        # This includes the downloads for tables that still wait for an input.
         "Disk space": to_fetch(graph, graph.nodes.values()),
         "Paid requests": _requests(driver, stale),
     }

@@ -1,4 +1,4 @@
-"""The misuse study's candidate classifiers, as its rules see them."""
+"""The misuse study's candidate classifiers, in the form that its rules need."""
 
 import json
 from pathlib import Path
@@ -27,20 +27,20 @@ class Classifiers:
             f"{folder}/trials/{candidate.model}/{FOLDERS[candidate.format]}/verdicts.parquet"
             for candidate in settings.candidates
         ]
-        # One job talks to an endpoint, so that its rate limit and its cap hold for the whole run.
+        # An endpoint gets a single job, so that its request limits hold for the whole run.
         self.shards = 1 if settings.endpoint else settings.shards
         names = [c.model for c in [*settings.candidates, settings.without_labels]]
         self.at_endpoint = {name: self.unpinned(name) for name in names if settings.endpoint}
 
     def unpinned(self, name: str) -> dict[str, str]:
-        """What stands for an endpoint's model in place of a pin."""
+        """Describe a model at an endpoint. It is not downloaded, so it has no pin file."""
         return self.models[name].model_dump(include={"source", "system_message"}, exclude_none=True)
 
     def format_of(self, wildcards: Wildcards) -> str:
         return next(name for name, folder in FOLDERS.items() if folder == wildcards.format)
 
     def pins(self, names: list[str]) -> list[str]:
-        """An endpoint's models are not downloaded."""
+        """Return the models' pin files. Models at an endpoint have none."""
         return [] if self.settings.endpoint else [self.models.pinned(name) for name in names]
 
     def tried(self, _wildcards: Wildcards = None) -> list[Candidate]:
@@ -48,7 +48,7 @@ class Classifiers:
         return [candidate for candidate, trial in trials if not self.graph.waits_for(trial)]
 
     def comparison(self, table: str) -> list[str]:
-        """Table 1, unless it waits for labels."""
+        """Return the paper's Table 1 as an input, or nothing while it waits for labels."""
         return [] if self.graph.waits_for(table) else [table]
 
     def contenders(self, table: str) -> list[str]:
@@ -56,7 +56,11 @@ class Classifiers:
         return self.pins(sorted({candidate.model for candidate in candidates}))
 
     def model_of(self, wildcards: Wildcards) -> Model:
-        """Snakemake asks again just before it submits a shard, and by then the winner is known."""
+        """Return the model that a job runs.
+
+        For a shard, that is the best candidate. It is not known while the run is planned, but
+        Snakemake calls this again just before it submits the shard.
+        """
         kind, name, *_ = wildcards.job.split("/")
         if kind == "trials":
             return self.models[name]

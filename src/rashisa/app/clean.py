@@ -1,4 +1,4 @@
-"""`rashisa clean`: remove the work folders that no result rests on, here or in another folder."""
+"""`rashisa clean`: remove the work folders that no result of any project uses."""
 
 import shutil
 from collections import Counter
@@ -15,8 +15,12 @@ UNKNOWN = "rashisa 0.1.0 did not note who uses them. Remove them by hand once no
 
 
 def _fate(folder: Path, unfinished: bool) -> str | None:
-    """Each project gives up its own claims on a folder, and the last one to do so removes it."""
-    whole = folder.glob(f"{USERS}/[!.]*")  # A hidden note was cut off, as by a full disk.
+    """Clean one work folder, and return what happened to it.
+
+    A project removes only its own notes that it uses the folder. The last project to do so removes
+    the folder.
+    """
+    whole = folder.glob(f"{USERS}/[!.]*")  # A hidden note is one that was not fully written.
     notes = {note: (folder / note.read_text()).resolve() for note in whole}
     if not notes:
         return UNKNOWN
@@ -35,7 +39,7 @@ def _fate(folder: Path, unfinished: bool) -> str | None:
 
 
 def clean(cache_dir: Path, unfinished: bool) -> list[str]:
-    """Gives the lines to show."""
+    """Clean every work folder, and return the lines to print."""
     fates: Counter[str | None] = Counter()
     for folder in cache_dir.glob("work/*/*/"):
         try:

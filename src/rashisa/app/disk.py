@@ -1,4 +1,4 @@
-"""What a run will download, against the room that there is for it."""
+"""Compare the size of a run's downloads with the free disk space."""
 
 import shutil
 from collections import Counter
@@ -23,7 +23,7 @@ def hub_cache() -> Path:
 
 
 def _size(node: Node) -> int | str:
-    """Bytes to fetch, or why they cannot be known."""
+    """Return the number of bytes to download, or a message that says why it is unknown."""
     settings = node.job.settings
     if node.job.rule == "download":
         return download.size(settings["link"][0], settings["by_hand"])

@@ -1,6 +1,6 @@
-"""Join our rules to Snakemake, so that each of their jobs runs when its key has changed.
+"""Connect our rules to Snakemake, so that a job runs whenever its cache key has changed.
 
-The user's own rules are left as they are, on both sides of ours.
+The user's own rules are not changed, whether they come before or after ours.
 """
 
 import os
@@ -51,7 +51,7 @@ REFUSED = {
 
 
 def nearby(path: Path) -> Path:
-    """Relative where it lies in the working folder, as messages and records should show it."""
+    """Make a path relative if it is inside the working folder, for messages and records."""
     return path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path
 
 
@@ -63,10 +63,10 @@ class Driver:
         self.settings, self._config, self._config_as_read = check(config), config, deepcopy(config)
         self.graph = Graph(self.settings, f"results/{self.settings.run}", ROOT / frozen.SCRIPTS)
         self.requested: dict[Node, None] = {}
-        """The jobs that the targets need, in order, whether or not they are current."""
+        """The jobs that the targets need, in order, including those that are up to date."""
         self.announces = CHECKING not in os.environ
         self.before_planning: list[Callable[[], None]] = []
-        """Each is called once the user's rules are known."""
+        """Callbacks that run once the user's rules have been parsed."""
         self.at_end: Callable[[bool], None] = lambda _succeeded: None
         self._resubmission = Resubmission(self.graph)
         self._requests = Requests(self.graph, self._resubmission, self._is_reused)
@@ -86,7 +86,7 @@ class Driver:
         return self.is_real_run or CHECKING in os.environ
 
     def resource(self, name: str) -> Path:
-        """A file or folder under resources/: the working folder's own, or else the package's."""
+        """Find a path under resources/, first in the working folder and then in the package."""
         own = self.workflow.folder / "resources" / name
         return nearby(own if own.exists() else ROOT / "resources" / name)
 
@@ -94,7 +94,7 @@ class Driver:
         return [self.graph.node(*job) for job in self.workflow.jobs_to_run()]
 
     def take_over(self) -> None:
-        """Call after the last of our rules."""
+        """Give our rules their logs, resources and input functions. Call it after the last one."""
         for rule in self.workflow.new_rules([CHEAP, LARGE, COSTLY]):
             self.graph.rules[rule.name] = rule
             self._requests.complete(rule)
@@ -102,7 +102,10 @@ class Driver:
             rule.complete(self.graph.log_of(rule), is_local=rule.command == CHEAP, inputs=inputs)
 
     def prepare(self) -> None:
-        """Input functions call this first: Snakemake has no DAG and no executor while it parses."""
+        """Do the setup that needs Snakemake's DAG and executor.
+
+        Neither exists while the Snakefile is parsed, so every input function calls this first.
+        """
         if self._prepared:
             return
         workflow, graph = self.workflow, self.graph
@@ -134,7 +137,10 @@ class Driver:
         self._prepared = True
 
     def _inputs(self, rule: Rule, wildcards: Labels) -> list[str]:
-        """Snakemake itself runs whatever follows a job that is forced here."""
+        """Return a job's inputs, and force the job if it is out of date.
+
+        Only the first such job in a chain is forced. Snakemake itself runs the jobs after it.
+        """
         self.prepare()
         node = self.graph.node(rule, wildcards)
         if node.waits_for:
@@ -143,14 +149,18 @@ class Driver:
         change = self.graph.change(node)
         if is_new and change and not any(map(self.graph.is_stale, node.parents)):
             self.workflow.force(node.outputs)
-            if change != NOT_BUILT and self.announces:  # Snakemake can only say "Forced execution".
+            if change != NOT_BUILT and self.announces:  # Snakemake says only "Forced execution".
                 logger.info(f"{min(node.outputs)} is out of date ({change})")
         gate = self.graph.gates.get(rule.name) if change else None
         checks = self.graph.available(gate(wildcards), needed=False) if gate else []
         return node.job.input_paths + checks
 
     def _is_reused(self, node: Node) -> bool:
-        """A run asks again just before it submits a job, when the inputs are final."""
+        """Return whether a costly job can reuse a finished result.
+
+        In a real run, this is called again just before the job is submitted, when its inputs are
+        final.
+        """
         job, graph = node.job, self.graph
         if not job.costly or not self.asks_the_hub or node.waits_for:
             return False
@@ -164,7 +174,7 @@ class Driver:
         return is_current or job.finished_work(job.key(graph.scripts)) is not None
 
     def _announce_models(self, running: list[Node]) -> None:
-        """Before the first download starts, since the papers' models fill most home folders."""
+        """Show the models' size before any download, since they can fill a home folder."""
         if fetches := [n for n in running if n.job.rule == "fetch_model" and not n.job.input_paths]:
             from rashisa.app.disk import to_fetch  # slow to import
 

@@ -1,4 +1,4 @@
-"""How `rashisa check` and `rashisa check-site` say what they found."""
+"""The output format of `rashisa check` and `rashisa check-site`."""
 
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
@@ -9,11 +9,11 @@ GIGABYTE = 1e9
 class Findings(NamedTuple):
     lines: Sequence[str]
     problems: Sequence[str] = ()
-    """What would make a run fail or wait. They are shown together at the end."""
+    """Problems that would make a run fail or wait. They are printed together at the end."""
 
 
 def show(sections: dict[str, Findings], last_title: str, problems: Iterable[str] = ()) -> bool:
-    """Print each section, and then every problem once. True if there is none."""
+    """Print each section, and then every problem once. Return True if there is no problem."""
     found = dict.fromkeys([*problems, *(p for each in sections.values() for p in each.problems)])
     for title, (lines, _) in sections.items():
         print(f"{title}:", *lines or ["None."], sep="\n  ", end="\n\n")

@@ -1,4 +1,4 @@
-"""Snakemake's rules seen as jobs with keys: which are stale, and which wait for a file."""
+"""The graph of jobs: which jobs are out of date, and which wait for a missing file."""
 
 import json
 import re
@@ -16,21 +16,21 @@ from rashisa.jobs.errors import InputError
 from rashisa.jobs.frozen import COMMAND
 from rashisa.jobs.job import CHANGED_CODE, NOT_BUILT, Job, paths_in
 
-# A rule's `shell` says which kind of step it is. app/resources.py has what each kind is given.
+# A rule's `shell` says which kind of step it is. app/resources.py sets each kind's resources.
 CHEAP, LARGE, COSTLY = (f"{COMMAND} # {kind}" for kind in ["cheap", "large", "costly"])
 Wildcards = Any
-"""What Snakemake gives to a rule's functions."""
+"""The wildcards object that Snakemake passes to a rule's functions."""
 Gate = Callable[[Labels], list[str]]
-"""From a job's wildcards to the outputs of the checks that must pass before it starts."""
+"""Maps a job's wildcards to the outputs of the checks that must pass before the job starts."""
 
 
 def study_of(rule: Rule) -> str:
-    """A rule stands in rules/STUDY.smk, or in a file of rules/STUDY/."""
+    """Return a rule's study, from its file: rules/STUDY.smk, or any file in rules/STUDY/."""
     return rule.file.stem if rule.file.parent.name == "rules" else rule.file.parent.name
 
 
 def in_order(value: Any) -> str:
-    """A param whose order of keys shows in the output, and so must count in the job's key."""
+    """Wrap a param so that the order of its entries counts in the job's cache key."""
     return to_json(value).decode()
 
 
@@ -41,9 +41,9 @@ class Node:
     wildcards: Labels
     parents: list["Node"]
     waits_for: list[str]
-    """A message for each missing input that keeps the job from running."""
+    """A message for each missing input that prevents the job from running."""
     goes_without: list[str]
-    """A message for each missing input that it runs without, such as one model of many."""
+    """A message for each missing input that the job can do without, such as one model of many."""
 
     @property
     def outputs(self) -> set[str]:
@@ -53,7 +53,7 @@ class Node:
         return self.rule.resource(self.wildcards, name)
 
     def ancestry(self) -> Iterator["Node"]:
-        """This job and every job that it depends on, each once, and the nearest first."""
+        """Yield this job and every job that it depends on, each once and the nearest first."""
         nodes, seen = [self], {self}
         for node in nodes:
             yield node
@@ -68,11 +68,11 @@ class Graph:
     scripts: Path
     rules: dict[str, Rule] = field(default_factory=dict)
     users_rules: list[Rule] = field(default_factory=list)
-    """Those of the user's own rules that write into `data_dir`."""
+    """The user's own rules that write into `data_dir`."""
     missing: dict[str, str] = field(default_factory=dict)
-    """Inputs that cannot be had now, each with the message that says how to get it."""
+    """Inputs that are not available now, each with a message that says how to get it."""
     given: set[str] = field(default_factory=set)
-    """Files that a rule could make, but that are right as they stand."""
+    """Files that a rule could make, but that must be used as they are."""
     readers: set[str] = field(default_factory=set)
     """The rules that read or check the user's data, and need no model."""
     gates: dict[str, Gate] = field(default_factory=dict)
@@ -80,10 +80,10 @@ class Graph:
     _changes: dict[Node, str | None] = field(default_factory=dict)
     _only_code: dict[Node, bool] = field(default_factory=dict)
     _left_out: list[list[str]] = field(default_factory=list)
-    """What `available` passed over, for each job whose inputs are being worked out."""
+    """A stack, with one list for each job being built: the messages of the inputs it omits."""
 
     def log_of(self, rule: Rule) -> str:
-        """It is named by the part of the first output's path that holds the wildcards."""
+        """Return a rule's log path. It repeats the wildcard part of the first output's path."""
         wildcards = re.search(r"\{.*\}", rule.outputs[0])
         name = f"{rule.name}/{wildcards[0]}" if wildcards else rule.name
         return f"{self.results}/{study_of(rule)}/logs/{name}.log"
@@ -153,7 +153,11 @@ class Graph:
         return node.waits_for if node else []
 
     def available(self, paths: list[str], needed: bool = True) -> list[str]:
-        """Those that do not wait. If all do and one is `needed`, the job that asks waits too."""
+        """Return the paths that do not wait for a missing input.
+
+        If every path waits and at least one is `needed`, return them all, so that the calling job
+        waits too.
+        """
         ready = [path for path in paths if not self.waits_for(path)]
         if needed and not ready:
             return paths
@@ -170,7 +174,7 @@ class Graph:
         return node.job.change(self.scripts)
 
     def change(self, node: Node) -> str | None:
-        """Why a job's outputs are not current. None if they are."""
+        """Return why a job's outputs are out of date, or None if they are up to date."""
         if node not in self._changes:
             earlier = sorted({parent.job.rule for parent in node.parents if self.is_stale(parent)})
             follows = f"follows {', '.join(earlier[:3])}" if earlier else None
@@ -182,7 +186,7 @@ class Graph:
         return self.change(node) is not None
 
     def follows_only_code(self, node: Node) -> bool:
-        """Whether nothing changed behind a job but the code of cheap steps, as after an upgrade."""
+        """Return whether only cheap steps' code has changed upstream, as after an upgrade."""
         if node not in self._only_code:
             harmless = {None} if node.job.costly else {None, CHANGED_CODE}
             is_user_made = any(map(self.is_made_by_user, node.job.input_paths))
@@ -194,5 +198,5 @@ class Graph:
         return self._only_code[node]
 
     def forget_staleness(self) -> None:
-        """After jobs have run."""
+        """Forget which jobs were out of date. Call this after jobs have run."""
         self._changes.clear()

@@ -1,4 +1,4 @@
-"""`rashisa init`: a working folder. It holds what is the user's, and the package has the rest."""
+"""`rashisa init`: make a working folder. It holds only the user's files, and not the rules."""
 
 from pathlib import Path
 
@@ -20,7 +20,7 @@ OWN_CONFIG = """# Your changes to the papers' settings. They hold in every run i
 # `python -c "import rashisa; print(rashisa.ROOT)"` prints where the package's config/ is.
 """
 COPIED = ["slurm/config.yaml", "profiles/default/config.yaml", "envs/vllm.yaml"]
-"""These describe a site, and no rule depends on them."""
+"""These files describe the user's machine or cluster, and no rule depends on them."""
 
 
 def overlay(name: str) -> str:
@@ -35,7 +35,7 @@ def starting_files() -> dict[str, str]:
 
 
 def init(folder: Path) -> tuple[list[Path], list[Path]]:
-    """The files written, and those that were there already and are left as they are."""
+    """Return the files that were written, and those that already existed and were left alone."""
     written, kept = [], []
     for name, text in starting_files().items():
         if (target := folder / name).exists() or target.is_symlink():

@@ -1,4 +1,4 @@
-"""Every use of Snakemake's insides, and of its Slurm plugin's, with the reason for each.
+"""Every use of the private API of Snakemake and of its Slurm plugin, with the reason for each.
 
 The uses are numbered. tests/workflow/test_ordinary_snakemake.py says which test covers which.
 """
@@ -22,7 +22,7 @@ from snakemake.resources import Resources
 Labels = dict[str, str]
 """A job's wildcards."""
 Amount = Callable[[Labels, Callable[[], Any]], Any]
-"""From a job's wildcards, and a function for what its rule or the user asked for, to a resource."""
+"""Computes a resource from a job's wildcards and a function that returns the amount asked for."""
 States = dict[str, str]
 """Slurm's state of each job, by its id."""
 Query = Callable[[str], Awaitable[States | None]]
@@ -38,14 +38,17 @@ class Expanded(NamedTuple):
 
 
 class Rule:
-    """1. Reading a rule. A key needs a job's inputs and params before Snakemake has built that job,
-    and a table that waits for a file has no job at all. `rules.NAME` gives only their patterns.
+    """A Snakemake rule.
+
+    1. Reading a rule. A cache key needs a job's inputs and params before Snakemake has built that
+    job, and a table that waits for a file has no job at all. The public `rules.NAME` gives only the
+    patterns of the inputs and params.
     """
 
     def __init__(self, rule: Any) -> None:
         self._live, self._declared = rule, copy(rule)
         self.name = rule.run_func.__code__.co_name.removeprefix("__rule_")
-        """As its file has it, whatever a `use rule` calls it."""
+        """The name in the rule's own file, even if a `use rule` has renamed it."""
         self.file, self.command = Path(rule.snakefile), rule.shellcmd
         self.outputs = [str(strip_wildcard_constraints(output)) for output in rule.output]
         self.has_wildcards = bool(rule.wildcard_names)
@@ -65,24 +68,25 @@ class Rule:
         )
 
     def resource(self, labels: Labels, resource: str) -> int:
-        """What a job would ask for now: `threads`, `gpu`, `mem_mb` or `runtime`."""
+        """Return the amount of `threads`, `gpu`, `mem_mb` or `runtime` that a job would ask for."""
         rule = self._live
         job = {"input": InputFiles(), "attempt": 1, "threads": 1, "rulename": rule.name}
         stated = rule.resources[THREADS if resource == "threads" else resource]
         wildcards = Namedlist(fromdict=labels)
         return int(stated.evaluate(wildcards, async_run=rule.workflow.async_run, **job).value)
 
-    # 2. Completing a rule. `use rule` cannot hand on a log, and would hide which rules are costly.
+    # 2. Completing a rule. Inheriting with `use rule` cannot pass on a log, and would hide which
+    # rules are costly.
 
     def is_overridden(self, resource: str) -> bool:
-        """By --set-threads or --set-resources."""
+        """Return whether the user set the resource with --set-threads or --set-resources."""
         given, name = self._live.workflow.resource_settings, self._live.name
         if resource == "threads":
             return name in given._parsed_overwrite_threads
         return resource in given._parsed_overwrite_resources.get(name, {})
 
     def states(self, resource: str) -> bool:
-        """Whether the rule or the user gives it. Snakemake's own defaults do not count."""
+        """Return whether the rule or the user sets the resource. Defaults do not count."""
         info = self._live.ruleinfo
         own = Resources.from_mapping(info.resources[1] if info.resources else {})
         in_rule = info.threads is not None if resource == "threads" else resource in own
@@ -101,7 +105,10 @@ class Rule:
         self._live.resources[name] = evaluate
 
     def complete(self, log: str, is_local: bool, inputs: Callable[[Labels], list[str]]) -> None:
-        """`inputs` takes the place of the rule's own, so that it can say why a table waits."""
+        """Give the rule a log, and replace its inputs with the function `inputs`.
+
+        That function can tell the user why a table waits.
+        """
         rule = self._live
         setattr(rule, OURS, self)
         if not rule.log:
@@ -119,10 +126,11 @@ def _ours(job: Any) -> tuple[Rule, Labels] | None:
 
 
 def _leave_our_outputs_alone() -> None:
-    """3. No rule can opt out of time stamps, or of having its outputs deleted before it runs.
+    """Stop Snakemake from comparing the time stamps of our outputs, and from deleting them.
 
-    A key says when our jobs run. They replace their outputs themselves, whole and at their end,
-    so that a failed download erases no file and a sheet that someone saved is never lost.
+    3. Snakemake lets no rule opt out of either. Cache keys decide when our jobs run, and each job
+    replaces its own outputs once the new ones are complete. A failed download therefore erases no
+    file, and a sheet that someone has saved is never lost.
     """
 
     def except_for_ours(usual: Callable[..., Any], instead: Any) -> Callable[..., Any]:
@@ -144,9 +152,9 @@ class Workflow:
     def __init__(self, workflow: Any) -> None:
         self._workflow = workflow
         self.folder = Path(str(workflow.basedir))
-        """That of the Snakefile which the user named."""
+        """The folder of the Snakefile that the user ran."""
 
-    # 4. Reading how Snakemake was started. A Snakefile is told nothing of it.
+    # 4. Reading how Snakemake was started. A Snakefile has no public way to find that out.
 
     @property
     def is_main_process(self) -> bool:
@@ -154,17 +162,20 @@ class Workflow:
 
     @property
     def is_imported(self) -> bool:
-        """Whether our Snakefile is itself a module. Below it, our rules always are one."""
+        """Whether another workflow imports our Snakefile as a module.
+
+        Our Snakefile always loads our rules as a module, so one level of nesting is normal.
+        """
         return len(self._workflow.modifier_stack) > 2
 
     @property
     def config_from_command_line(self) -> dict[str, Any]:
-        """A module without a `config` of its own is not given it."""
+        """Snakemake does not pass this config to a module that has no `config` directive."""
         return dict(self._workflow.config_settings.overwrite_config or {})
 
     @property
     def executor(self) -> str | None:
-        """None for --summary, --dag and the like, which run nothing."""
+        """The executor's name. It is None for --summary, --dag and the like, which run no job."""
         plugin = self._workflow.executor_plugin
         return None if plugin is None else str(plugin.name)
 
@@ -177,7 +188,7 @@ class Workflow:
         return int(self._workflow.execution_settings.latency_wait)
 
     def unusual_options(self) -> dict[str, bool]:
-        """Whether each of these is in effect for one of our rules."""
+        """Return, for each option that we refuse, whether it applies to one of our rules."""
         workflow = self._workflow
         ours = [rule for rule in workflow.rules if hasattr(rule, OURS)]
         deployed = {r for r in workflow.rules if r.conda_env or r.container_img or r.env_modules}
@@ -193,7 +204,7 @@ class Workflow:
         }
 
     def new_rules(self, commands: Iterable[str]) -> list[Rule]:
-        """Those with one of these commands that are not completed yet."""
+        """Return the rules that have one of these shell commands and are not completed yet."""
         rules = (rule for rule in self._workflow.rules if not hasattr(rule, OURS))
         return [Rule(rule) for rule in rules if rule.shellcmd in commands]
 
@@ -202,8 +213,11 @@ class Workflow:
         return [Rule(rule) for rule in rules if rule.output]
 
     def judge_by_keys(self, change: Callable[[Rule, Labels], str]) -> None:
-        """5. Snakemake's other triggers miss modules and nested settings, and are lost with its
-        folder. --rerun-triggers would turn them off for the user's rules too.
+        """Make Snakemake's rerun triggers follow our cache keys, for our rules only.
+
+        5. Snakemake's own triggers miss changes in modules and nested settings, and their state is
+        lost with the .snakemake folder. --rerun-triggers would turn them off for the user's rules
+        too.
         """
 
         def except_for_ours(usual: Callable[..., Any], cause: str) -> Callable[..., Any]:
@@ -221,11 +235,17 @@ class Workflow:
             setattr(records, name, except_for_ours(getattr(records, name), cause))
 
     def force(self, outputs: Iterable[str]) -> None:
-        """6. As --forcerun does. A newer stamp file would fail where outputs are dated ahead."""
+        """Force the jobs that make these outputs, as --forcerun does.
+
+        6. Touching a stamp file would not work where an output has a time stamp in the future.
+        """
         self._workflow.dag.forcefiles.update(outputs)
 
     def jobs_to_run(self) -> list[tuple[Rule, Labels]]:
-        """7. Only Snakemake knows them after --until, --forcerun and the user's own rules."""
+        """Return our jobs that will run.
+
+        7. Only Snakemake knows which they are after --until, --forcerun and the user's own rules.
+        """
         dag = self._workflow.dag
         return list(
             filter(
@@ -239,7 +259,11 @@ class Workflow:
         return list(filter(None, map(_ours, jobs)))
 
     def add_hooks(self, start: Callable[[], None], end: Callable[[bool], None]) -> None:
-        """8. `onstart` and the like replace the user's own, and a module's are ignored."""
+        """Call `start` and `end` before the user's own handlers.
+
+        8. Our own `onstart`, `onsuccess` and `onerror` would replace the user's, and Snakemake
+        ignores those of a module.
+        """
 
         def before(theirs: Callable[[Any], None], ours: Callable[[], None]) -> Any:
             def hook(log: Any) -> None:
@@ -255,7 +279,7 @@ class Workflow:
 
     @property
     def slurm(self) -> "Slurm":
-        """Once a run with that executor has started."""
+        """The Slurm executor. It exists only once a run with that executor has started."""
         return Slurm(self._workflow)
 
 
@@ -272,11 +296,14 @@ class Slurm:
     def __init__(self, workflow: Any) -> None:
         self._workflow, self._executor = workflow, workflow.scheduler._executor
         self.name: str = self._executor.run_uuid
-        """The name of every job of this run."""
+        """The Slurm job name that all jobs of this run share."""
 
     def run_directly(self, command: Callable[[str, int, int], str]) -> None:
-        """9. Otherwise Snakemake starts twice on the node, reads the config as it is by then, and
-        deletes the outputs, perhaps those of a later run.
+        """Make Slurm run our jobs' commands directly.
+
+        9. Otherwise Snakemake starts twice on the compute node. There it reads the config again,
+        which may have been edited, and deletes the job's outputs, which a later run may have
+        written.
         """
         usual = self._executor.format_job_exec
         first = self._workflow.remote_execution_settings.precommand
@@ -290,7 +317,10 @@ class Slurm:
         self._executor.format_job_exec = format_job_exec
 
     def resubmit_if(self, is_worth_it: Callable[[Failure], bool]) -> None:
-        """10. `retries` repeats every failure, that of a bad input too."""
+        """Submit a failed job again if the given function approves.
+
+        10. Snakemake's `retries` would repeat every failed job, even one with a bad input.
+        """
         report = self._executor.report_job_error
 
         def decide(info: Any, msg: str | None = None, **details: Any) -> None:
@@ -298,13 +328,18 @@ class Slurm:
             if ours and is_worth_it(
                 Failure(ours, info.external_jobid, msg or "", job.resources["mem_mb"])
             ):
-                job.attempt = 0  # which leaves it one, and has its resources worked out anew
+                # This gives the job one more attempt, and makes Snakemake compute its resources
+                # again.
+                job.attempt = 0
             report(info, msg, **details)
 
         self._executor.report_job_error = decide
 
     def correct_states(self, correct: Callable[[States, Query], Awaitable[States]]) -> None:
-        """11. The plugin takes a state that it does not know for running, and waits for ever."""
+        """Pass the job states that Slurm reports through `correct`.
+
+        11. The plugin treats a state that it does not know as running, and then waits for ever.
+        """
         usual = slurm_plugin.query_job_status
 
         async def query_job_status(command: str, log: Any) -> tuple[States | None, Any]:
@@ -319,7 +354,10 @@ class Slurm:
 
 
 def dry_run(arguments: list[str]) -> bool:
-    """12. Snakemake's public API takes neither a command line nor a profile. True if it planned."""
+    """Do a dry run with these command-line arguments, and return whether it succeeded.
+
+    12. Snakemake's public API accepts neither a command line nor a profile.
+    """
     parser, options = parse_args([*arguments, "--dry-run", "--quiet", "rules", "progress", "host"])
     with redirect_stdout(said := StringIO()):
         has_planned = bool(args_to_api(options, parser))

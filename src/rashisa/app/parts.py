@@ -21,11 +21,14 @@ class Parts:
     models: Models
     targets: Targets
     latest: ClassVar["Parts | None"] = None
-    """`rashisa check` has no other way into a workflow that Snakemake has parsed."""
+    """The most recent instance. `rashisa check` has no other way to reach the parsed workflow."""
 
 
 def parts_of(workflow: Any, config: dict[str, Any]) -> Parts:
-    """Snakemake reads a module again for each `use rule`, and its rules must share one graph."""
+    """Return the workflow's shared objects, and build them only on the first call.
+
+    Snakemake parses a module again for each `use rule`, and all its rules must share one graph.
+    """
     if not (parts := Parts.latest) or parts.workflow is not workflow:
         driver = Driver(workflow, config)
         targets = Targets(sources := Sources(driver))

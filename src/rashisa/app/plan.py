@@ -13,13 +13,16 @@ from rashisa.jobs.errors import InputError
 
 
 def plan(arguments: list[str]) -> Parts | None:
-    """`arguments` are Snakemake's. None if planning fails, and then Snakemake has said why."""
+    """Plan a run with Snakemake's `arguments`.
+
+    On failure, Snakemake prints why and this is None.
+    """
     os.environ[CHECKING] = "1"
     return Parts.latest if dry_run(arguments) else None
 
 
 def input_rows(graph: Graph, node: Node) -> int | None:
-    """Of the job's first input. None until that input is built."""
+    """Count the rows of the job's first input. Return None if that input is not up to date."""
     path = node.job.input_paths[0]
     if (maker := graph.producer(path)) and (maker.waits_for or graph.is_stale(maker)):
         return None
@@ -29,12 +32,12 @@ def input_rows(graph: Graph, node: Node) -> int | None:
 
 
 def models_among(nodes: list[Node]) -> list[str]:
-    """The entries of `models` that these jobs fetch."""
+    """Return the names of the entries of `models` that these jobs download."""
     return [node.wildcards["model"] for node in nodes if node.job.rule == "fetch_model"]
 
 
 def loaded_bytes(model: Model) -> int | None:
-    """The size of its weights on a GPU. None if its config.json cannot be had."""
+    """Return the size of the model's weights on a GPU, or None without its config.json."""
     from rashisa.lm.footprint import weight_bytes  # slow to import
 
     try:

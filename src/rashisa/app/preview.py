@@ -1,4 +1,4 @@
-"""What `rashisa check` makes of the user's data, by running the rules' own scripts."""
+"""Show how the user's data is read. `rashisa check` runs the rules' own scripts for this."""
 
 import logging
 import tempfile
@@ -19,7 +19,7 @@ from rashisa.jobs.execute import call_script
 from rashisa.jobs.progress import understood
 
 LARGEST_BYTES = 200 * MEGABYTE
-"""More would take too long, and too much memory for a login node."""
+"""A larger input would take too long, and need too much memory for a login node."""
 
 
 @contextmanager
@@ -44,14 +44,17 @@ class _Preview:
         self.run = cache(self._run)
 
     def _ready(self, path: str) -> Path | None:
-        """Where an input can be read now, if anywhere."""
+        """Return a path at which this input can be read now, or None if there is none."""
         maker = self.graph.producer(path)
         if maker and self.graph.is_stale(maker):
             return self.run(maker).get(path) if maker.job.rule in self.graph.readers else None
         return Path(path) if Path(path).exists() else None
 
     def _run(self, node: Node) -> dict[str, Path]:
-        """Where each of the job's outputs was written. Empty if it could not run, or failed."""
+        """Run a job, and return where each output was written.
+
+        It is empty if the job failed or could not run.
+        """
         job = node.job
         gate = self.graph.gates.get(job.rule)
         if not all(
@@ -82,13 +85,14 @@ class _Preview:
                 understood.info("Refused. The cause is at the end.")
                 written = {}
         lines = [f"  {record.getMessage()}" for record in said]
-        if lines and not (gate and lines[0] in self.lines):  # Its check has read the same file.
+        # Skip repeats of the check's own lines.
+        if lines and not (gate and lines[0] in self.lines):
             self.lines += [title, *lines]
         return written
 
 
 def preview(driver: Driver) -> Findings:
-    """Of the jobs that rest on a file which we did not download ourselves."""
+    """Try the jobs that read the user's data, but not those that read only our downloads."""
     graph = driver.graph
     downloads = driver.settings.cache_dir / "downloads"
 

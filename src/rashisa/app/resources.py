@@ -1,4 +1,4 @@
-"""What each kind of rule is given, and what a site's Slurm is asked for."""
+"""The threads, memory, time and GPUs that each job gets, and what Slurm is asked for."""
 
 from collections.abc import Callable
 from functools import partial
@@ -9,14 +9,14 @@ from rashisa.app.insides import Labels, Rule
 from rashisa.app.resubmission import Resubmission, limit_of
 from rashisa.jobs.errors import InputError
 
-# What a rule gets unless it says otherwise. A costly rule must declare the rest itself.
+# The defaults for each kind of rule. A costly rule must declare its other resources itself.
 USUAL = {
     CHEAP: {"threads": 1, "gpu": 0, "mem_mb": 2000, "runtime": 60},
     LARGE: {"threads": 1, "gpu": 0, "mem_mb": 4000, "runtime": 60},
     COSTLY: {"threads": 4},
 }
 TO_COPY = {"gpu": 0, "mem_mb": 2000, "runtime": 30}
-"""What it takes to copy finished results out of a work folder."""
+"""The resources of a job that only copies finished results out of a work folder."""
 JOBS_AT_ONCE = 4
 
 Asked = Callable[[], Any]
@@ -31,12 +31,16 @@ class Requests:
         self._cores, self._threaded = 0, dict[Node, set[Node]]()
 
     def share(self, cores: int, running: list[Node]) -> None:
-        """For a run on one machine, whose cores its jobs must share."""
+        """Prepare to divide the cores among the jobs of a run on one machine."""
         threaded = [node for node in running if node.resource("threads") > 1]
         self._cores, self._threaded = cores, {node: set(node.ancestry()) for node in threaded}
 
     def _threads(self, rule: Rule, wildcards: Labels, asked: Asked) -> int:
-        """Jobs side by side beat threads, since much of a small job is its start-up."""
+        """Return a job's number of threads.
+
+        Running several jobs at once is faster than giving one job more threads, because much of a
+        small job's time is its start-up.
+        """
         node, earlier = self.graph.node(rule, wildcards), self._threaded
         if node not in earlier or rule.is_overridden("threads"):
             return int(asked())
@@ -46,7 +50,11 @@ class Requests:
         return int(min(asked(), max(1, self._cores // JOBS_AT_ONCE)))
 
     def _amount(self, rule: Rule, name: str, wildcards: Labels, asked: Asked) -> int:
-        """Finished work does not queue for a GPU, and a job that ran short gets more."""
+        """Return how much of a resource a job asks for.
+
+        A job that reuses a finished result asks for no GPU. A job that ran out of time or memory
+        asks for more.
+        """
         node = self.graph.node(rule, wildcards)
         first = TO_COPY[name] if self._is_reused(node) else asked()
         return int(min(first * self._resubmission.factor(node, name), limit_of(self.cluster, name)))
@@ -62,7 +70,7 @@ class Requests:
         def by_device(gpu: str | None, cpu: str | None, wildcards: Labels, _asked: Asked) -> Any:
             return gpu if rule.resource(wildcards, "gpu") else cpu
 
-        # Without `nodes`, Slurm may spread a job's GPUs over several.
+        # Without `nodes`, Slurm may spread a job's GPUs over several nodes.
         rule.set_resource("nodes", lambda _wildcards, asked: asked(), 1)
         for name, gpu, cpu in [
             ("slurm_account", cluster.account, cluster.account),

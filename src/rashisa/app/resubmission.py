@@ -1,4 +1,4 @@
-"""Submit a job again when Slurm ended it for its memory, its time or another job."""
+"""Submit a job again after a lack of memory or time, a node's failure or preemption."""
 
 import re
 from collections import Counter, defaultdict
@@ -26,7 +26,7 @@ class Resubmission:
         self.graph, self.cluster = graph, graph.settings.cluster
         self._shortages: dict[Node, Counter[str]] = defaultdict(Counter)
         self._preempted: set[str] = set()
-        """The ids of the jobs that Slurm ended for another one, and did not queue again."""
+        """The ids of the jobs that Slurm preempted and did not requeue."""
 
     def factor(self, node: Node, resource: str) -> int:
         return int(2 ** self._shortages[node][resource])
@@ -34,7 +34,8 @@ class Resubmission:
     def _shortage(self, node: Node, failure: Failure) -> str | None:
         state, cause = "".join(STATE.findall(failure.message)), failures.cause(node.job.log)
         if state == "TIMEOUT":
-            return "runtime"  # even at the limit, since the job goes on from its checkpoint
+            # This holds even at the limit, since the job resumes from a checkpoint.
+            return "runtime"
         if state in NOT_THE_JOBS_FAULT:
             return "node"
         was_killed = state != "CANCELLED" and cause in {failures.KILLED, failures.OUT_OF_MEMORY}
@@ -45,7 +46,7 @@ class Resubmission:
         node = self.graph.node(*failure.job)
         shortage, earlier = self._shortage(node, failure), self._shortages[node]
         if failure.slurm_id in self._preempted:
-            cause = "it was preempted"  # That says nothing about the job, and so is not counted.
+            cause = "it was preempted"  # This is not the job's fault, so it is not counted.
         elif shortage and earlier.total() < self.cluster.resubmissions:
             earlier[shortage] += 1
             cause = f"short of: {shortage}"
@@ -56,9 +57,12 @@ class Resubmission:
         return True
 
     async def _known_states(self, name: str, states: States, query: Query) -> States:
-        """sacct writes "CANCELLED by 1234", and the plugin does not take PREEMPTED for an end."""
+        """Translate Slurm's job states into states that the plugin handles correctly.
+
+        sacct writes "CANCELLED by 1234", and the plugin does not treat PREEMPTED as an end.
+        """
         states = {job: state.partition(" ")[0] for job, state in states.items()}
-        # The plugin takes this one for success, and the job's earlier outputs would pass for new.
+        # The plugin treats UNKNOWN as success, so the job's old outputs would be taken for new.
         states |= {job: "FAILED" for job, state in states.items() if state == "UNKNOWN"}
         if new := {job for job in states if states[job] == "PREEMPTED"} - self._preempted:
             # A job that Slurm requeues shows the same state for a while, but stays in the queue.

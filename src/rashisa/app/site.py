@@ -65,7 +65,10 @@ class Request:
 
 
 def _probes(cluster: Cluster) -> list[Request]:
-    """A setting can name several partitions. One that serves both kinds of job gets a GPU job."""
+    """Return one test job for each partition.
+
+    A setting can name several partitions. One that serves both CPU and GPU jobs gets a GPU job.
+    """
     gpus = {
         name or None: count
         for count, names in enumerate([cluster.cpu_partition, cluster.gpu_partition])
@@ -75,7 +78,7 @@ def _probes(cluster: Cluster) -> list[Request]:
 
 
 def _answer(output: Path) -> probe.Probe | str:
-    """What the job saw, or why it did not say."""
+    """Return what a test job reported, or a message that says why it reported nothing."""
     deadline = time.monotonic() + FILES_APPEAR_WITHIN_SECONDS
     while not (output.exists() and output.stat().st_size) and time.monotonic() < deadline:
         time.sleep(1)
@@ -87,7 +90,7 @@ def _answer(output: Path) -> probe.Probe | str:
 
 
 def _run_probes(cluster: Cluster, locks: list[Path]) -> dict[Request, probe.Probe | str]:
-    """Their output goes beside the first lock."""
+    """Run the test jobs and wait for them. Their logs go into the folder of the first lock."""
     found: dict[Request, probe.Probe | str] = {}
     outputs, name = {}, locks[0].parent.name
     try:
@@ -130,7 +133,7 @@ def _describe(
     lines, problems = [f"Node: {seen.node}"], []
     for folder, sharing in zip(folders, seen.folders, strict=True):
         lines.append(f"{folder} {FAULTS.get(sharing, 'is shared, and so are its locks')}")
-        # Nodes only read the models, and need no lock to do so.
+        # Compute nodes only read the models, so the hub's cache needs no locks.
         if sharing == "absent" or (sharing != "shared" and folder != hub_cache().absolute()):
             problems.append(f"In {request}, {lines[-1]}.")
     if request.gpus:
@@ -148,7 +151,7 @@ def _describe(
 
 
 def _limits(driver: Driver) -> Findings:
-    """Whether Slurm would take each kind of job. `--test-only` queues nothing."""
+    """Check that Slurm would accept each kind of job. `--test-only` submits nothing."""
     cluster, problems = driver.settings.cluster, []
     rules: dict[Request, str] = {}
     for node in (n for n in driver.graph.nodes.values() if n.rule.command != CHEAP):
@@ -170,7 +173,7 @@ def _limits(driver: Driver) -> Findings:
 
 
 def check_site(driver: Driver) -> bool:
-    """Print what each partition offers. True if nothing stands in a run's way."""
+    """Print what each partition offers. Return True if nothing would prevent a run."""
     if not shutil.which("sbatch"):
         raise InputError("There is no sbatch here. Run this on the cluster's login node.")
     leave_the_surrounding_job()

@@ -1,7 +1,7 @@
-"""Keep the variables by which Slurm's commands find their cluster.
+"""Preserve the environment variables that tell Slurm's commands where their cluster is.
 
-Snakemake's two Slurm plugins remove SLURM_* variables, so that a job does not inherit the
-resources of the one around it. They remove these too.
+Snakemake's two Slurm plugins remove all SLURM_* variables, so that a new job does not inherit the
+resources of the job that submits it. That also removes the variables in LOCATORS.
 """
 
 import os
@@ -21,24 +21,27 @@ SRUN = "\n".join(
 
 
 def leave_the_surrounding_job() -> None:
-    """For a Snakemake that was itself started in a job. The plugin then removes nothing."""
+    """If Snakemake itself runs in a Slurm job, remove that job's variables, except LOCATORS.
+
+    The plugin then sees no surrounding job, and removes nothing.
+    """
     if "SLURM_JOB_ID" in os.environ:
         for name in [n for n in os.environ if n.startswith("SLURM_") and n not in LOCATORS]:
             del os.environ[name]
 
 
 def save_for_srun() -> None:
-    """For a user's own rule, whose job starts Snakemake on the node, and that then calls srun.
+    """Preserve LOCATORS for a user's own rule, whose job starts Snakemake and then srun on a node.
 
-    A command in srun's place puts the variables back. They are read here, since a site without
-    slurm.conf files sets other values on each node.
+    A wrapper script named srun restores the variables. They are read on the node, because a cluster
+    without slurm.conf files sets different values on each node.
     """
     saved = {SAVED + name: os.environ[name] for name in LOCATORS if name in os.environ}
     if saved and "SLURM_JOB_ID" in os.environ:
         COMMANDS.mkdir(parents=True, exist_ok=True)
         (own := COMMANDS / uuid.uuid4().hex).write_text(SRUN)
         own.chmod(0o755)
-        own.replace(COMMANDS / "srun")  # Other jobs may be running it.
+        own.replace(COMMANDS / "srun")  # Replace it atomically, as other jobs may be running it.
         path = os.environ["PATH"]
         first = f"{COMMANDS.absolute()}{os.pathsep}"
         os.environ |= saved | {f"{SAVED}PATH": path, "PATH": first + path}

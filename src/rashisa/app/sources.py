@@ -1,4 +1,4 @@
-"""Where each input comes from: the user's folder, a sample, a download, or nowhere yet."""
+"""Find each input: in the user's folder, among the samples or as a download. It may be missing."""
 
 import os
 from collections.abc import Callable, Iterable
@@ -23,7 +23,7 @@ WITHOUT_LICENCES = "config/open-large.yaml runs the same models on data that nee
 
 
 class Brought(NamedTuple):
-    """One table as the rules need it. The functions are called once the user's rules are known."""
+    """A user's table, as the rules need it. Call its functions only after all rules are parsed."""
 
     files: Callable[..., list[str]]
     parsing: Parsing
@@ -35,9 +35,9 @@ class Sources:
     def __init__(self, driver: Driver) -> None:
         self.driver, self.graph = driver, driver.graph
         self.used: dict[str, str] = {}
-        """For each input that was asked for, its source."""
+        """Maps each input that a rule asked for to the name of its source."""
         self._stated: dict[str, str] = {}
-        """For each input whose study's settings state an origin, that origin."""
+        """Maps an input to its origin, if the study's settings state one."""
         self.catalogue: dict[str, Source] = {}
         for file in dict.fromkeys([ROOT / "resources" / LIST, driver.resource(LIST).absolute()]):
             self.catalogue |= read_yaml(file, dict[str, Source])
@@ -59,7 +59,7 @@ class Sources:
         )
 
     def _users_outputs(self, folder: Path) -> list[Path]:
-        """The outputs of the user's own rules below a folder. They may hold wildcards."""
+        """Return the outputs of the user's rules inside a folder. They may contain wildcards."""
         outputs = (Path(output) for rule in self.graph.users_rules for output in rule.outputs)
         return [output for output in outputs if output.is_relative_to(folder)]
 
@@ -67,17 +67,21 @@ class Sources:
         return path.exists() or self.graph.is_made_by_user(path)
 
     def is_licensed(self, name: str) -> bool:
-        """Rules ask while they are parsed, before a user's rule that makes a folder is known."""
+        """Return whether a source is licensed.
+
+        This looks only in the catalogue. Rules call it while they are parsed, before we know which
+        folders the user's own rules will make.
+        """
         return name in self.catalogue and self.catalogue[name].licensed
 
     def _is_altered(self, name: str, files: Iterable[str]) -> bool:
-        """Whether the user's copy of a public source is not what was pinned."""
+        """Return whether the user's copy of a public source differs from the pinned version."""
         source, place = self[name], self._place(name)
         own = (Path(file) for file in files if Path(file).is_relative_to(place))
         for path in own if source.url else []:
             pinned = str(path.relative_to(place))
             if pinned not in source.files:
-                if not source.how_to_get:  # which would ask for a further file
+                if not source.how_to_get:  # With how_to_get, the user is expected to add a file.
                     return True
             elif (sums := source.checksums(pinned)) and (
                 not path.exists() or digests.of_bytes(path) not in sums
@@ -86,12 +90,12 @@ class Sources:
         return False
 
     def origin(self, name: str, files: Iterable[str], stated: str | None = None) -> str:
-        """Of these files of a source. Nothing is taken for people's unless someone said so."""
+        """Return the origin of these files of a source. It is "people" only if that was stated."""
         origin = stated or self[name].origin or UNSTATED
         return f"{origin} ({OTHER_VERSION} of {name})" if self._is_altered(name, files) else origin
 
     def terms(self, name: str, files: Iterable[str]) -> dict[str, str]:
-        """What must travel with anything that is made from these files of the source."""
+        """Return the credit, licence, version and origin to show with results from these files."""
         source, files = self[name], list(files)
         terms = source.model_dump(include={"credit", "licence", "version"}, exclude_none=True)
         if self._is_altered(name, files):
@@ -122,7 +126,7 @@ class Sources:
         return str(path)
 
     def file(self, name: str, file: str, needs: str = "") -> str:
-        """A copy in `data_dir` is used as it is. No rule ever writes there."""
+        """Return a source's file. A copy in `data_dir` is used as it is, and never overwritten."""
         source, path = self[name], self._place(name) / file
         if file in source.files and not path.exists() and Path(f"{path}.gz").exists():
             path = Path(f"{path}.gz")
@@ -144,7 +148,7 @@ class Sources:
         return sorted({*there, *planned})
 
     def matching(self, name: str, patterns: Iterable[str], needs: str = "") -> list[str]:
-        """Each file once, in the order of the patterns and then of the names."""
+        """Return the files that match, each once, ordered by pattern and then by name."""
         found: list[str] = []
         for pattern in patterns:
             names = []
@@ -166,7 +170,7 @@ class Sources:
         return bool(self._named_tables(name, stem))
 
     def by_name(self, name: str, stem: str, usual_suffix: str, needs: str = "") -> list[str]:
-        """The table of that name, in whichever format the user saved it."""
+        """Return the file of the table named `stem`, in whichever format the user saved it."""
         if len(found := self._named_tables(name, stem)) > 1:
             raise InputError(f"{' and '.join(map(str, found))} are the same table. Keep one.")
         return [self.file(name, found[0].name if found else stem + usual_suffix, needs)]
@@ -180,9 +184,10 @@ class Sources:
         needs: str = "",
         is_main: bool = True,
     ) -> Brought:
-        """The files that `own` names. Otherwise `usual` gives them, or the suffix after `stem`.
+        """Describe a table whose files are those that `own` names.
 
-        `needs` tells the user what a missing file must hold.
+        If `own` names none, `usual` decides. It is either a function that returns the files, or the
+        usual suffix after `stem`. `needs` tells the user what a missing file must contain.
         """
 
         def files(_wildcards: Wildcards = None) -> list[str]:
@@ -204,7 +209,7 @@ class Sources:
         return Brought(files, own.parsing(stem), origin, is_there)
 
     def resource_table(self, name: str, own: OwnFiles) -> Brought:
-        """A table under resources/, where the user may have put a file of their own."""
+        """Describe a table under resources/, which the user may have replaced with their own."""
         path = self.driver.resource(name)
         origin = own.origin or UNSTATED
         return Brought(lambda *_: [str(path)], own.parsing(""), lambda *_: origin, path.exists)
@@ -212,9 +217,9 @@ class Sources:
     def files(
         self, name: str, find: Finder = list, own_first: bool = False, needs: str = ""
     ) -> list[str]:
-        """Every pinned file of a public source; of any other, what `find` picks in its folder.
+        """Return a public source's pinned files, or the files that `find` picks in another source.
 
-        With `own_first`, what the user has there takes the place of the pinned files.
+        With `own_first`, any files that the user has put in the folder replace the pinned files.
         """
         found = list(map(str, find(self._own_files(name))))
         self.used |= dict.fromkeys(found, name)
@@ -223,12 +228,12 @@ class Sources:
         return found or [self._wait(name, self._place(name) / "*", needs)]
 
     def issued(self, name: str, file: str, archive: Path) -> list[str]:
-        """A filled sheet's key: the copy that lies beside it, and every version ever written."""
+        """Return a filled sheet's key files: the copy beside it, and every version ever written."""
         beside, earlier = self.file(name, file), sorted(map(str, archive.glob("*.jsonl")))
         return earlier if earlier and not self._is_there(Path(beside)) else [beside, *earlier]
 
     def api_key(self, endpoint: Endpoint) -> list[str]:
-        """An input that makes a job wait while it has neither a key nor cached replies."""
+        """Return an input that makes a job wait if it has neither an API key nor cached replies."""
         variable = endpoint.limits.api_key_variable
         if (
             not variable

@@ -1,4 +1,4 @@
-"""`rashisa init --upgrade`: convert a folder of release 0.1.0, which held a copy of everything."""
+"""`rashisa init --upgrade`: convert a folder of release 0.1.0, which copied the whole workflow."""
 
 import json
 from collections.abc import Iterator
@@ -17,16 +17,16 @@ from rashisa.jobs.errors import InputError
 from rashisa.jobs.settings import checked
 
 RELEASE = Path(__file__).with_name("release-0.1.0.json")
-"""The checksum of each file and each source that it wrote, and the values in its configs."""
+"""The checksums of the files and sources that release 0.1.0 wrote, and its configs' values."""
 ASIDE, SOURCES = "before-upgrade", "resources/sources.yaml"
 PROGRAM = ("Snakefile", "workflow/", "docs/", "resources/report.html.jinja")
-"""These fit only the code that they came with."""
+"""These files work only with the release that wrote them."""
 ADDED_SINCE: Config = {"based_on": {}, "own": {}, "sources": {}, "survey": {"replicated": None}}
-"""These replace the package's values, which may name things that the user has deleted."""
+"""These replace the package's values, which may refer to entries that the user has deleted."""
 
 
 def _added(today: Config, released: Config) -> Config:
-    """Settings that the release did not have. Both sides of a comparison get them."""
+    """Return the settings that release 0.1.0 lacked. They are added to both compared configs."""
     return {
         name: _added(value, released[name]) if name in released else value
         for name, value in today.items()
@@ -35,7 +35,7 @@ def _added(today: Config, released: Config) -> Config:
 
 
 def _in_effect(layers: list[Config], where: Path) -> Config:
-    """With every default filled in, so that a line which the user deleted shows as a change."""
+    """Merge the layers and fill in every default, so that a deleted line shows as a change."""
     config = merged([*layers, ADDED_SINCE])
     config.pop("keep_across_code_changes", None)
     return checked(Settings, config, where).model_dump(mode="json")
@@ -52,7 +52,7 @@ def _edits(theirs: Config, pristine: Config) -> Config:
 
 
 def _deleted(theirs: Any, pristine: Any, path: str = "") -> Iterator[str]:
-    """Entries of a mapping, such as a model. No overlay can take one away."""
+    """Yield the entries that the user deleted, such as a model. An overlay cannot delete one."""
     if isinstance(theirs, dict) and isinstance(pristine, dict):
         for name, value in pristine.items():
             inner = f"{path}.{name}".lstrip(".")
@@ -64,7 +64,10 @@ def _as_yaml(values: Config) -> str:
 
 
 def _carried_over(folder: Path, edited: list[str], release: Config) -> tuple[Config, list[str]]:
-    """The new text of each edited file of settings, which holds only the user's changes."""
+    """Return the new text of each edited settings file, and notes for the user.
+
+    The new text holds only the user's changes.
+    """
     old, texts, notes = release["configs"], {}, []
     base = read_config(folder / CONFIG) if CONFIG in edited else old[CONFIG]
     added = _added(read_config(ROOT / CONFIG), old[CONFIG])
@@ -85,7 +88,10 @@ def _carried_over(folder: Path, edited: list[str], release: Config) -> tuple[Con
 
 
 def upgrade(folder: Path) -> list[str]:
-    """Nothing is changed until every setting has been read. Gives the lines to show."""
+    """Convert the folder, and return the lines to print.
+
+    No file is changed until every setting has been read.
+    """
     snakefile, release = folder / "Snakefile", json.loads(RELEASE.read_bytes())
     if (folder / "src/rashisa").exists():
         raise InputError(f"{folder} is a checkout, which `git pull` upgrades.")
@@ -96,12 +102,13 @@ def upgrade(folder: Path) -> list[str]:
     added = (str(file.relative_to(folder)) for file in digests.visible_files(folder / "workflow"))
     edited += [name for name in added if name not in present and "__pycache__" not in name]
     texts, notes = _carried_over(folder, edited, release)
-    # A sample is taken from one place, so its folder stays whole if any of it is the user's.
+    # A sample's files are all read from one folder. If the user edited or added any of them, keep
+    # the whole folder.
     samples = (file.relative_to(folder) for file in folder.glob("resources/samples/*/*"))
     own_samples = {n.parent for n in samples if str(n) in edited or str(n) not in present}
     present = [name for name in present if name in edited or Path(name).parent not in own_samples]
 
-    # The Snakefile goes last, so that an upgrade which was cut short can be run again.
+    # The Snakefile is handled last, so that an interrupted upgrade can be run again.
     lines = []
     for name in sorted({*present, *edited}, key=lambda name: (name == "Snakefile", name)):
         file, aside = folder / name, folder / ASIDE / name

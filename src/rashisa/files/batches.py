@@ -1,4 +1,4 @@
-"""Parquet files that are larger than memory should be."""
+"""Process Parquet files in batches, so that they need not fit in memory."""
 
 import tempfile
 from collections.abc import Callable, Iterable, Iterator
@@ -22,7 +22,7 @@ def _join(parts: list[Path], target: Path) -> None:
 
 
 def in_frames(rows: Iterator[Any], schema: Any) -> Iterator[pl.DataFrame]:
-    """Batch by batch, since rows are far larger as Python objects. The first is empty."""
+    """Yield the rows as frames, since Python objects take far more memory. The first is empty."""
     yield pl.DataFrame(schema=schema)
     while batch := list(islice(rows, ROWS)):
         yield pl.DataFrame(batch, schema, orient="row")
@@ -45,9 +45,9 @@ def map_batches(
     work: Path | None = None,
     rows: int = ROWS,
 ) -> None:
-    """Apply `function` to each batch, which has its rows' numbers in `row`.
+    """Apply `function` to each batch. A batch has its row numbers in the column `row`.
 
-    Results stay in `work`, if one is given, so that a job that was killed goes on from there.
+    If `work` is given, finished batches are kept there, so that a killed job can resume.
     """
     table, total = pl.scan_parquet(source, glob=False), count_rows(source)
     parts, progress = [], Progress("rows", total)

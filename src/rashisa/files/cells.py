@@ -14,10 +14,10 @@ from rashisa.jobs.errors import InputError
 
 ROWS_IN_A_MESSAGE = 10
 MISSING = ["na", "n/a", "#n/a", "<na>", "nan", "null", "."]
-"""As R, pandas, Excel, databases and Data Viewer write a missing value, in any case."""
+"""The ways in which R, pandas, Excel, databases and Data Viewer write a missing value."""
 FLAGS = {"0": False, "1": True, "false": False, "true": True, "f": False, "t": True}
 WHOLE_AS_FLOAT = r"^(-?\d+)\.0+$"
-"""pandas writes a column of whole numbers so, as soon as one of them is missing."""
+"""pandas writes whole numbers as 1.0 if their column has a missing value."""
 WITH_EXPONENT = r"^\d(\.\d+)?[eE]\+(0?\d|10)$"
 """R writes the id 100000 as 1e+05."""
 ROUNDED_BY_EXCEL = r"^\d\.\d{1,5}E\+(1[1-9]|[2-9]\d)$"
@@ -33,29 +33,29 @@ NUMBER_WITH = {
 class Kind(Enum):
     TEXT = auto()
     AS_GIVEN = auto()
-    """Text that is not composed, since ids and offsets rest on it."""
+    """Text that is not normalised to NFC, because ids and offsets depend on it."""
     ID = auto()
-    """Also a code or a label. It is the same in full-width characters, and as `1.0`."""
+    """An id, a code or a label. Full-width digits and letters are normalised, and `1.0` is 1."""
     GROUP = auto()
-    """An id that is the same in any letter case."""
+    """An id whose letter case is ignored."""
     WHOLE = auto()
     NUMBER = auto()
     FLAG = auto()
     NESTED = auto()
-    """Any JSON value, as JSON."""
+    """Any JSON value, kept as a JSON string."""
 
 
 @dataclass(frozen=True)
 class Column:
     kind: Kind
     missing: Literal["never", "blank", "any"] = "never"
-    """Only with `any` do spellings such as NA mean a missing value."""
+    """Which cells may be missing. Spellings such as NA mean a missing value only with `any`."""
     is_optional: bool = False
-    """It may be absent from the file, and is then absent from the result."""
+    """Whether the column may be absent from the file. It is then absent from the result too."""
     takes_codes: bool = False
-    """Whether it gets the codes that name no column."""
+    """Whether the user's codes that are not under a column's name apply to this column."""
     values: Sequence[str] = ()
-    """Those that it is known to hold. They are never missing, however they are spelled."""
+    """The column's known values. They are never treated as missing, even if one is spelled NA."""
 
     def or_missing(self) -> "Column":
         return replace(self, missing="any")
@@ -87,7 +87,7 @@ def refuse(rows: pl.DataFrame, cause: str) -> None:
 
 
 def _plain(text: pl.Expr) -> pl.Expr:
-    """For comparing cells with codes, flags and missing values."""
+    """Normalise cells, to compare them with codes, flags and the spellings of a missing value."""
     folded = text.str.normalize("NFKC").str.strip_chars().str.to_lowercase()
     return folded.str.replace(WHOLE_AS_FLOAT, "$1").str.replace(" 00:00:00$", "")
 
@@ -97,7 +97,7 @@ def _keys(values: Sequence[str]) -> list[str]:
 
 
 def codes_of(name: str, column: Column, parsing: Parsing) -> Codes:
-    """Its own, or else those for every column, as far as they lead to its values."""
+    """Return a column's own codes, or else the general codes that map to its known values."""
     for key in (name, parsing.columns.get(name)):
         if isinstance(own := parsing.codes.get(key or ""), dict):
             return own
@@ -108,7 +108,7 @@ def codes_of(name: str, column: Column, parsing: Parsing) -> Codes:
 
 
 def _cleaned(cells: Cells, name: str, column: Column, parsing: Parsing) -> pl.Series:
-    """As text with its codes replaced, and null where it is missing."""
+    """Return the column as text, with its codes replaced and its missing values as null."""
     rows, text = cells.rows, pl.col(name)
     if not (cells.is_typed and column.kind in {Kind.AS_GIVEN, Kind.NESTED}):
         text = text.str.strip_chars()
@@ -143,12 +143,15 @@ def _cleaned(cells: Cells, name: str, column: Column, parsing: Parsing) -> pl.Se
 def _decimal_mark(
     rows: pl.DataFrame, names: list[str], separator: str | None, stated: str | None
 ) -> str:
-    """From a file's numbers, of which 1,234 and 1.234 can each be meant in two ways."""
+    """Infer a file's decimal mark from its numbers.
+
+    1,234 and 1.234 can each be read in two ways.
+    """
     values = pl.concat(
         [rows.select(WHERE, ROW, value=pl.col(n), column=at) for at, n in enumerate(names)]
     )
     value = pl.col("value")
-    # A workbook or JSON holds numbers as such, and we spell those with a point ourselves.
+    # A workbook or JSON stores real numbers, which we convert to text with a decimal point.
     if stated and (separator or not values["value"].str.contains(r"\.").any()):
         return stated
     marked = values.filter(value.str.contains("[.,]"))
@@ -158,7 +161,8 @@ def _decimal_mark(
         refuse(min(commas, points, key=len), "some numbers have a decimal point, and some a comma")
     if not points.is_empty() or not commas.is_empty():
         return "." if commas.is_empty() else ","
-    # Beside plain whole numbers a mark is more likely for thousands, and otherwise for decimals.
+    # In a column that also has whole numbers, a mark probably separates thousands. Otherwise it is
+    # probably a decimal mark.
     has_whole = (~value.str.contains("[.,]")).any().over("column")
     is_sure_of_point = ~has_whole if separator in {"\t", " "} else pl.lit(separator != ";")
     is_sure_of_comma = has_whole & (separator in {",", None})
@@ -183,7 +187,7 @@ def _number(name: str, kind: Kind, point: str) -> pl.Expr:
 
 
 def _value(name: str, kind: Kind, point: str) -> pl.Expr:
-    """Null where the text is not of that kind."""
+    """Convert a column of text to `kind`. A cell that cannot be converted becomes null."""
     text = pl.col(name)
     if kind in NUMERIC:
         return _number(name, kind, point)
@@ -197,7 +201,7 @@ def _value(name: str, kind: Kind, point: str) -> pl.Expr:
 
 
 def values_of(cells: Cells, columns: dict[str, Column], parsing: Parsing) -> pl.DataFrame:
-    """Each column as its kind has it. A cell that is not of that kind is refused."""
+    """Convert each column to its kind, and refuse any cell that cannot be converted."""
     texts = cells.rows.with_columns(_cleaned(cells, *each, parsing) for each in columns.items())
     typed = [n for n, c in columns.items() if c.kind in {Kind.ID, Kind.GROUP, *NUMERIC}]
     texts = texts.with_columns(pl.col(name).str.normalize("NFKC") for name in typed)
@@ -216,7 +220,7 @@ def values_of(cells: Cells, columns: dict[str, Column], parsing: Parsing) -> pl.
 
 
 def with_one_spelling(groups: pl.Series) -> pl.Series:
-    """Male, male and MALE become whichever of them is commonest."""
+    """Replace variants such as Male, male and MALE with the most frequent one."""
     counts = groups.alias("spelling").drop_nulls().value_counts()
     usual: dict[str, str] = {}
     spellings = counts.sort("count", "spelling", descending=[True, False])["spelling"]

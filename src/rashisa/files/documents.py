@@ -25,7 +25,7 @@ def lines_of(file: IO[bytes], path: object, longest: int = LINE_BYTES) -> Iterat
 
 
 def read_lines(path: Path, longest: int = LINE_BYTES) -> Iterator[tuple[int, str]]:
-    """The numbered lines of a UTF-8 file. Only a line feed ends one: U+2028 is text."""
+    """Yield the numbered lines of a UTF-8 file. Only a line feed ends a line, and not U+2028."""
     with path.open("rb") as file:
         yield from lines_of(file, path, longest)
 
@@ -63,5 +63,8 @@ def json_lines(file: IO[bytes], path: object) -> Iterator[tuple[int, dict[str, A
 
 
 def read_yaml(path: Path, shape: type[T], keep_order: bool = False) -> T:
-    """`keep_order` is for files whose order decides only how something is shown."""
+    """Read and validate a YAML file.
+
+    Use `keep_order` only if the order affects just the display.
+    """
     return checked(shape, yaml_content(path, sort_keys=not keep_order), path)

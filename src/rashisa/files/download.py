@@ -1,4 +1,4 @@
-"""Checked downloads."""
+"""Download a file, and verify its checksum."""
 
 import hashlib
 from pathlib import Path
@@ -17,7 +17,10 @@ def _refusal(url: str, cause: object, by_hand: Path) -> str:
 
 
 def size(url: str, by_hand: Path) -> int | str:
-    """In bytes, or why it cannot be had. Some servers refuse HEAD, so this starts a GET."""
+    """Return a file's size in bytes, or an error message.
+
+    It uses GET, as some servers refuse HEAD.
+    """
     try:
         with requests.get(url, stream=True, timeout=PROBE_SECONDS) as reply:
             reply.raise_for_status()

@@ -36,7 +36,7 @@ class Header(NamedTuple):
 
 
 def _header(reading: Reading, request: Request) -> Header:
-    """The first row that has the required columns, or else the one that comes nearest."""
+    """Return the first row that has all the required columns, or else the closest row."""
     tried = [Header(0, [], list(request.required))]
     for number, cells in enumerate(islice(reading.rows, HEADER_WITHIN_ROWS), 1):
         names = [cell or "" for cell in cells]
@@ -48,7 +48,10 @@ def _header(reading: Reading, request: Request) -> Header:
 
 
 def _nearest(headers: list[Header]) -> Header:
-    """Of those that lack least, the first wide one. R and pandas leave one of its cells empty."""
+    """Among the rows that lack the fewest columns, return the first wide one.
+
+    It may be one cell narrower than the widest, since R and pandas leave a header cell empty.
+    """
     fewest = min(len(header.absent) for header in headers)
     near = [header for header in headers if len(header.absent) == fewest]
     widths = [sum(map(bool, header.names)) for header in near]
@@ -61,7 +64,7 @@ def _filled(cells: Sequence[str | None]) -> list[str]:
 
 
 def _is_header_again(cells: Sequence[str | None], names: list[str]) -> bool:
-    """As in files that were joined, each perhaps with its byte order mark."""
+    """Detect a repeated header, as in concatenated files. It may start with a byte order mark."""
     if len(names) < 2 or (cells[-1] or "") != names[-1]:
         return False
     return [(cell or "").lstrip("\ufeff") for cell in cells] == names
@@ -77,7 +80,7 @@ def _is_total(cells: Sequence[str | None], words: list[int]) -> bool:
 def _data_rows(
     rows: Iterator[Row], header: Header, words: list[int], left_out: list[str]
 ) -> Iterator[Row]:
-    """Without what people and programs put below a header or at the end."""
+    """Yield the data rows, without extra headers, a row of units or final rows of totals."""
     first = list(islice(rows, 3))
     of_qualtrics = [(cells[0] or "").startswith(QUALTRICS) for _, cells in first[:2]]
     if any(of_qualtrics):
@@ -102,11 +105,11 @@ def _data_rows(
 
 
 def _numbered(where: str, reading: Reading, number: int) -> Iterator[Row]:
-    """The rows that are not empty. `number` is that of the row before the first."""
+    """Yield the non-empty rows with their numbers. `number` is that of the row before the first."""
     try:
         for cells in reading.rows:
             number += 1
-            is_fence = len(cells) == 1 and cells[0] == "```"  # after a table from a chat
+            is_fence = len(cells) == 1 and cells[0] == "```"  # It ends a table copied from a chat.
             if not is_fence and any(cell and not cell.isspace() for cell in cells):
                 yield number, cells
     except csv.Error as error:
@@ -116,10 +119,10 @@ def _numbered(where: str, reading: Reading, number: int) -> Iterator[Row]:
 def _body(
     where: str, reading: Reading, rows: Iterator[Row], width: int, wanted: list[int]
 ) -> Iterator[list[Any]]:
-    """Each row's number, and its cells at the wanted places."""
+    """Yield each row's number, followed by its cells in the wanted columns."""
     has_row_names, short, number = None, [], 0
     for number, cells in rows:
-        if has_row_names is None:  # R's write.table gives them no header.
+        if has_row_names is None:  # R's write.table writes row names with no header above them.
             is_longer = len(cells) == width + 1 and bool(cells[-1])
             has_row_names = is_longer and reading.may_have_row_names and (cells[0] or "").isdigit()
         if has_row_names and len(cells) != width + 1:
@@ -155,7 +158,7 @@ def _cells(path: Path, reading: Reading, header: Header, request: Request) -> Ce
 
 
 def grid_cells(path: Path, request: Request, parsing: Parsing) -> Cells:
-    """Of a text file, the first reading that fits. Of a workbook, the one sheet that does."""
+    """Read a text file in the first way that fits, or the one sheet of a workbook that fits."""
     misses: list[Header] = []
     refusals: list[InputError] = []
     sheets: dict[str, tuple[Reading, Header]] = {}
@@ -166,12 +169,12 @@ def grid_cells(path: Path, request: Request, parsing: Parsing) -> Cells:
                 sheets[reading.sheet] = reading, header
             if header.absent:
                 misses.append(header)
-            # A line that was not split only looks like a table of one column.
+            # With the wrong separator, lines are not split, and look like a table of one column.
             elif not reading.sheet and not (refusals and len(header.names) == 1):
                 return _cells(path, reading, header, request)
         except InputError as error:
             refusals.append(error)
-        except csv.Error:  # The header is not quoted for this separator.
+        except csv.Error:  # The header's quoting is invalid with this separator.
             continue
     fitting = [name for name, (_, header) in sheets.items() if not header.absent]
     if len(fitting) > 1:

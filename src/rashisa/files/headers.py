@@ -1,4 +1,4 @@
-"""Which of a file's columns is the one that we ask for."""
+"""Match the columns that we ask for with those in a file's header."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -9,14 +9,14 @@ import polars as pl
 from rashisa.files.normal_form import plain
 
 WHERE, ROW = "@where", "@row"
-"""The added columns that hold each row's file and its number there, for messages."""
+"""The added columns that hold each row's file and row number, for error messages."""
 SOUGHT = "@sought "
-"""Before the header of each column that was found by `Request.sought`."""
+"""The prefix of the name of each column that was found by `Request.sought`."""
 NAMES_IN_A_MESSAGE = 40
 
 
 def listed(names: Sequence[str]) -> str:
-    """For a message, which must not repeat a row of data, since that may say who answered."""
+    """List a header's names for a message, unless they look like data that may identify someone."""
     if any("@" in name or name.strip().isdigit() for name in names):
         return f"{len(names)} names that look like data, and may be no header"
     return ", ".join(name[:30] for name in names[:NAMES_IN_A_MESSAGE] if name)
@@ -25,12 +25,12 @@ def listed(names: Sequence[str]) -> str:
 @dataclass(frozen=True)
 class Request:
     names: Mapping[str, str]
-    """Ours to the file's."""
+    """Maps our column names to the file's."""
     required: Sequence[str]
     nested: Sequence[str] = ()
-    """Those that may hold a list or an object, which are then given as JSON."""
+    """The columns that may hold a list or an object, which is then returned as JSON."""
     words: Sequence[str] = ()
-    """Those that hold numbered words, among which "total" is just another."""
+    """The columns that hold a text's words. There, "total" is a word and marks no row of totals."""
     sought: re.Pattern[str] | None = None
     """Any other column whose header matches is read too."""
 
@@ -52,20 +52,21 @@ class Cells:
     header: Sequence[str]
     separator: str | None = None
     is_typed: bool = False
-    """JSON and Parquet hold a string exactly, where a sheet's cell may have stray spaces."""
+    """True for JSON and Parquet, whose strings are exact. Other cells may have stray spaces."""
     is_worksheet: bool = False
     left_out: Sequence[str] = ()
 
 
 def _loose(name: str) -> str:
-    """Q1_2 is not Q12, so one mark stays between two digits."""
+    """Remove spaces and punctuation, except between digits, so that Q1_2 differs from Q12."""
     return re.sub(r"(?<!\d)-|-(?!\d)", "", re.sub(r"[\W_]+", "-", plain(name)))
 
 
 def places(name: str, header: Sequence[str]) -> list[int]:
-    """Case and width never count. Spaces and punctuation count only between close matches.
+    """Return the indices of the header's columns that match `name`, ignoring case and width.
 
-    R writes a dot for each of those, and an X before a name that begins with a digit.
+    If none matches, spaces and punctuation are ignored too. R replaces each of those with a dot,
+    and puts an X before a name that begins with a digit.
     """
     exact = [at for at, theirs in enumerate(header) if plain(theirs) == plain(name)]
     if exact or not (loose := _loose(name)):

@@ -50,9 +50,9 @@ def _with_weights(name: str, revision: str | None, offline: bool) -> Path | None
 
 
 def base_of(source: str, revision: str | None) -> tuple[str, str | None] | None:
-    """The name and revision of the model that an adapter needs. None for a whole model.
+    """Return the name and revision of an adapter's base model, or None if `source` is no adapter.
 
-    The adapter is a folder or a repository. No weights are downloaded.
+    `source` is a folder or a hub repository. No weights are downloaded.
     """
     folder = Path(source).expanduser()
     if not folder.is_dir():
@@ -65,7 +65,7 @@ def base_of(source: str, revision: str | None) -> tuple[str, str | None] | None:
         try:
             file = Path(hf_hub_download(source, ADAPTER_CONFIG, revision=revision))
         except (EntryNotFoundError, OSError, HFValidationError):
-            return None  # whoever asks for the model next says why it cannot be had
+            return None  # The next attempt to get the model reports the cause.
     with suppress(ValueError, KeyError):
         adapter = json.loads(file.read_bytes())
         if name := adapter["base_model_name_or_path"]:
@@ -113,7 +113,7 @@ def _own_obstacle(name: str, revision: str | None) -> str | None:
 
 
 def obstacle(name: str, revision: str | None) -> str | None:
-    """Why a model, or an adapter's base, cannot be had now. None if it can."""
+    """Return why a model or an adapter's base is not available now, or None if it is available."""
     if refusal := _own_obstacle(name, revision):
         return refusal
     base = base_of(name, revision)
@@ -152,7 +152,7 @@ def fetch(name: str, revision: str | None) -> str:
         if folder := cached(name, revision):
             return folder.name
         raise InputError(refusal)
-    # Small files first, so that weights in the cache mean a whole model.
+    # Download the small files first, so that cached weights imply a complete model.
     commit = _snapshot(name, revision, SMALL_FILES, offline=False).name
     # A whole model can have an adapter beside it.
     _snapshot(name, commit, ADAPTER_WEIGHTS, offline=False)

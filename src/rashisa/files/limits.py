@@ -1,17 +1,17 @@
-"""The largest input that is read. Each is far above what the real corpora need."""
+"""Limits on the size of inputs. Each is far above what the real corpora need."""
 
 from rashisa.jobs.errors import InputError
 
 MEGABYTE = 2**20
 LINE_BYTES = 8 * MEGABYTE
 TABLE_BYTES = 512 * MEGABYTE
-"""Unpacked. It also holds for a JSON file that is read whole."""
+"""The limit on a table's unpacked size. It also applies to a JSON file that is read whole."""
 ARCHIVE_BYTES = 8192 * MEGABYTE
 WORKSHEET_CELLS = 50_000_000
 """Rows times columns, empty cells included, since the reader keeps them all."""
 TREE_DEPTH = 400
 SENTENCE_CHARACTERS = 2000
-"""Of a corrected sentence. Finding the corrections takes quadratic time."""
+"""The limit on a corrected sentence, since finding its corrections takes quadratic time."""
 
 
 def refuse_above(limit: int, size: int, what: str) -> None:

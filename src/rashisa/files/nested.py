@@ -20,7 +20,7 @@ from rashisa.jobs.errors import InputError
 ARCHIVES = (".tar", ".tar.gz", ".tgz")
 ABSENT = object()
 Rows = Iterator[tuple[str, int, dict[str, Any]]]
-"""Each with its file, and its number there."""
+"""Rows, each with its file and its row number."""
 
 
 def _first_character(path: Path) -> bytes:
@@ -36,7 +36,7 @@ def is_nested(path: Path) -> bool:
 
 
 def _archived(path: Path) -> Rows:
-    """As a stream: nothing is unpacked to the disk."""
+    """Yield an archive's rows, without unpacking it to the disk."""
     try:
         with tarfile.open(path, "r|*") as archive:
             for member in archive:
@@ -77,7 +77,7 @@ def _key(name: str, keys: tuple[str, ...]) -> str | None:
 
 
 def _reach(value: Any, name: str) -> Any:
-    """The field of that name, where `a.b` may be the field b of a, and `a.0` its first member."""
+    """Return the named field. `a.b` may be the field b of a, and `a.0` the first element of a."""
     first, dot, rest = name.partition(".")
     if isinstance(value, dict):
         if name in value:
@@ -105,7 +105,10 @@ def _as_text(value: Any, name: str, where: str) -> str | None:
 
 
 def nested_cells(path: Path, request: Request) -> Iterator[Cells]:
-    """Batch by batch. A field that only some rows lack is missing there, as R's jsonlite has it."""
+    """Yield the cells in batches.
+
+    A field that a row lacks is a missing value, as in R's jsonlite.
+    """
     rows = _rows(path)
     if not (first := next(rows, None)):
         return

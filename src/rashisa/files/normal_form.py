@@ -1,4 +1,4 @@
-"""The one normal form of text, and how two spellings of a label are compared."""
+"""Unicode normalisation of text, and of labels that are to be compared."""
 
 import unicodedata
 from typing import Final
@@ -12,7 +12,7 @@ def composed(text: str) -> str:
 
 
 def plain(name: str | None) -> str:
-    """A header or a label, without what differs by how it was typed."""
+    """Normalise a header or a label, ignoring width, letter case and surrounding spaces."""
     return unicodedata.normalize("NFKC", name or "").strip().casefold()
 
 

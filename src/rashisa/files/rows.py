@@ -1,4 +1,4 @@
-"""From a text file or a workbook, as people save it, to the ways in which its rows can be read."""
+"""List the possible ways to split a text file or a workbook into rows and cells."""
 
 import csv
 import gzip
@@ -30,9 +30,9 @@ class Reading(NamedTuple):
     separator: str | None = None
     sheet: str | None = None
     needs_full_rows: bool = False
-    """Where it is in doubt that quotation marks are text, only full rows show that they are."""
+    """Set if quotation marks may or may not be text. A short row then rules this reading out."""
     may_have_row_names: bool = False
-    """Otherwise one cell too many in each row is a stray separator."""
+    """Whether an extra cell in each row may be a row name. If not, it is a stray separator."""
     ends_in_mid_line: bool = False
 
 
@@ -46,14 +46,14 @@ def opened(path: Path) -> Any:
 
 def read_text(path: Path, encoding: str | None) -> str:
     with opened(path) as file:
-        file.seek(TABLE_BYTES)  # which keeps nothing of what it passes
+        file.seek(TABLE_BYTES)  # Seeking measures the unpacked size without keeping the data.
         refuse_above(TABLE_BYTES, TABLE_BYTES + len(file.read(1)), f"{path}: its unpacked size")
         file.seek(0)
         content = file.read()
     # A threshold of 1 accepts any text that decodes, however odd its characters look.
     allowed = [encoding] if encoding else ENCODINGS
     matches = from_bytes(content, cp_isolation=allowed, threshold=1, preemptive_behaviour=False)
-    # Valid UTF-8 is UTF-8, even where it would look likelier as Shift_JIS.
+    # Prefer UTF-8 whenever the bytes are valid UTF-8, even if Shift_JIS looks likelier.
     match = min(matches, key=lambda each: "utf_8" not in each.could_be_from_charset, default=None)
     if match is None:
         tried = encoding or "UTF-8, UTF-16 or Shift_JIS"
@@ -103,10 +103,10 @@ def _worksheets(path: Path, wanted: str | None) -> Iterator[Reading]:
 
 
 def _quotings(path: Path, text: str, separator: str) -> list[bool]:
-    """Whether quotation marks enclose cells or are text, the likelier first.
+    """Return whether quotation marks enclose cells (True) or are text (False), likelier first.
 
-    R quotes every text, the header's too. Excel and pandas quote a cell only if it needs that,
-    and then double its own marks. Most other programs write TSV with no quoting at all.
+    R quotes every string, including the header. Excel and pandas quote a cell only if necessary,
+    and then double the quotation marks inside it. Most other programs write TSV with no quoting.
     """
     if '"' not in text:
         return [True]
@@ -133,7 +133,7 @@ def _quotings(path: Path, text: str, separator: str) -> list[bool]:
 
 
 def readings(path: Path, parsing: Parsing) -> Iterator[Reading]:
-    """The likeliest first. The header and the rows' lengths decide which reading is right."""
+    """Yield the ways to read a file, likeliest first. The caller takes the first that fits."""
     if suffix_of(path) == ".xlsx":
         yield from _worksheets(path, parsing.sheet)
         return

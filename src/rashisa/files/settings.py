@@ -14,7 +14,7 @@ _SHORT_ORIGINS = {"model": "model-written", "simulation": "simulated"}
 Origin = Annotated[_Origin, BeforeValidator(lambda name: _SHORT_ORIGINS.get(str(name), name))]
 UNSTATED, OTHER_VERSION = "the user's own", "another version"
 ORIGINS = (*get_args(_Origin), UNSTATED, OTHER_VERSION)
-"""All that a row's `origin` can say of its data."""
+"""Every value that a row's `origin` can have."""
 Sha256 = Annotated[str, Field(pattern=r"^[0-9a-f]{64}$")]
 
 
@@ -26,17 +26,17 @@ class Source(Section):
     version: str | None = None
     origin: Origin | None = None
     licensed: bool = False
-    """Its text may go neither to an endpoint nor into a list of sentences."""
+    """If true, its text must not be sent to an endpoint, or written to a list of sentences."""
     url: str | None = None
     """Where a public source is downloaded from, with `{file}` for each of `files`."""
     files: dict[str, Sha256 | list[Sha256] | None] = Field(default_factory=dict)
     folder: str | None = None
-    """Where a sample that ships with the workflow lies."""
+    """The folder of a sample that comes with the workflow."""
     how_to_get: str | None = None
     """What to tell a user whose tables wait for this source."""
 
     def checksums(self, file: str) -> list[str]:
-        """Several where a server sends one file in several forms."""
+        """Return a file's valid checksums. There are several if a server sends several forms."""
         given = self.files[file] or []
         return [given] if isinstance(given, str) else given
 
@@ -54,7 +54,7 @@ def _known_encoding(name: str) -> str:
         raise ValueError(f"Python knows no encoding '{name}'") from None
 
 
-# YAML reads `true` and `2027-01-02` as other things than text.
+# YAML does not read `true` or `2027-01-02` as text, so convert such values back.
 _Value = Annotated[str, BeforeValidator(lambda v: str(v) if isinstance(v, bool | date) else v)]
 Codes = dict[_Value, _Value | None]
 Patterns = Annotated[Selection[str], BeforeValidator(lambda v: [v] if isinstance(v, str) else v)]
@@ -62,9 +62,9 @@ Patterns = Annotated[Selection[str], BeforeValidator(lambda v: [v] if isinstance
 
 class _Cells(Section):
     columns: dict[str, str | None] = Field(default_factory=dict)
-    """Our names to the file's. None says that the file has no such column."""
+    """Maps our column names to the file's. None says that the file has no such column."""
     codes: dict[_Value, Codes | _Value | None] = Field(default_factory=dict)
-    """The file's values to ours, where None is a missing value. Or such a mapping by column."""
+    """Maps the file's values to ours, or a column to such a mapping. None is a missing value."""
     encoding: Annotated[str, AfterValidator(_known_encoding)] | None = None
     decimal: Literal[".", ","] | None = None
     quoted: bool | None = None
@@ -72,7 +72,7 @@ class _Cells(Section):
 
 
 class Parsing(_Cells):
-    """How one table is read. It is all of `OwnFiles` that a job's key needs."""
+    """How one table is read. This is the only part of `OwnFiles` that a job's cache key needs."""
 
     sheet: str | None = None
 
@@ -81,7 +81,10 @@ AS_DOCUMENTED = Parsing()
 
 
 class OwnFiles(_Cells):
-    """Where a section reads several tables, `files` and `sheet` may be given by table."""
+    """A user's files.
+
+    If a section reads several tables, `files` and `sheet` may be given by table.
+    """
 
     files: Patterns | dict[str, Patterns] | None = None
     file: str | None = None
@@ -90,7 +93,7 @@ class OwnFiles(_Cells):
     origin: Origin | None = None
 
     def part(self, shape: type[T]) -> T:
-        """Only the settings of one base class, so that a job's key holds no others."""
+        """Return only the settings of one base class, so that a job's key holds no others."""
         return shape(**self.model_dump(include=set(shape.model_fields)))
 
     def patterns(self, table: str, is_main: bool = True) -> list[str]:
@@ -103,7 +106,7 @@ class OwnFiles(_Cells):
         return Parsing(**self.part(_Cells).model_dump(), sheet=sheet)
 
     def require_tables(self, names: list[str], has_main: bool = True) -> None:
-        """For the validator of a section that reads these tables."""
+        """Check that `files` and `sheet` name only these tables. A section's validator calls it."""
         by_table = (given for given in (self.files, self.sheet) if isinstance(given, dict))
         is_unnamed = not has_main and self.patterns("")
         if is_unnamed or any(name not in names for given in by_table for name in given):
@@ -111,7 +114,7 @@ class OwnFiles(_Cells):
 
 
 class OwnSource(OwnFiles):
-    """A setting that names a source. Its name alone will do."""
+    """A setting that names a source. It may be given as just the source's name."""
 
     source: Name
 

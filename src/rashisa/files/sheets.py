@@ -16,7 +16,7 @@ from rashisa.jobs import digests
 
 TASK = "task"
 WIDEST_COLUMN = 70
-# A sheet with today's date inside would differ each time that it is written.
+# A fixed date, so that writing the same sheet again gives the same bytes.
 CREATED = datetime(2025, 1, 1)
 
 
@@ -37,7 +37,7 @@ def write_sheet(
     with Workbook(path, literal) as book:
         book.set_properties({"created": CREATED})
         sheet = book.add_worksheet("task")
-        # As text, or Excel would turn a typed 1-2 into a date.
+        # Format the cells as text, or Excel would turn a typed 1-2 into a date.
         text = {"num_format": "@", "text_wrap": True, "valign": "top"}
         given, open_ = book.add_format(text), book.add_format(text | {"bg_color": "#FFF8DC"})
         sheet.write_row(0, 0, columns, book.add_format({"bold": True}))
@@ -62,7 +62,7 @@ def write_sheet(
 
 
 def keep_issued(key: Path, folder: Path) -> None:
-    """Keep a copy that no re-run deletes, since people may be answering this version by then."""
+    """Keep a copy of a sheet's key that no re-run deletes. People may be using this version."""
     folder.mkdir(parents=True, exist_ok=True)
     shutil.copyfile(key, folder / f"{digests.of_bytes(key)[:16]}.jsonl")
 
@@ -75,7 +75,7 @@ def read_sheet(
     parsing: Parsing,
     others: Sequence[str] = (),
 ) -> pl.DataFrame:
-    """`read_table`, for sheets that look alike and say in `task` which one they are."""
+    """Like `read_table`, but refuse a sheet whose column `task` names another task."""
     marked = {**columns, TASK: ID.or_missing().optional()}
     rows = read_table(files, marked, parsing, [key], others)
     if TASK in rows.columns:

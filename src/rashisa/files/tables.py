@@ -19,10 +19,10 @@ from rashisa.jobs.progress import understood
 from rashisa.jobs.settings import nearest
 
 TABLES = (".csv", ".csv.gz", ".tsv", ".tsv.gz", ".xlsx")
-"""The suffixes under which a table is looked for by its name."""
+"""The suffixes that are tried when a table is looked for by its name."""
 PLACE = [WHERE, ROW]
 FILE_NAME = "@file"
-"""In `columns`, for a value that only the name of each file holds, such as its reader."""
+"""A value for `columns` that fills a column with each file's name, such as a reader's id."""
 UNREAD_NAMED = 12
 
 Columns = Mapping[str, Column]
@@ -34,7 +34,7 @@ def as_list(files: Files) -> list[Path]:
 
 
 def named(files: Files) -> str:
-    """For a message about the table as a whole."""
+    """Name the files, for a message about the whole table."""
     first, *others = as_list(files)
     return f"{first} and {len(others)} more files" if others else str(first)
 
@@ -55,7 +55,7 @@ def _request(
     for name in sorted({*parsing.columns, *by_column - {*parsing.columns.values()}} - known):
         raise InputError(f"columns or codes: no column of ours is '{name}'. {nearest(name, known)}")
     names = {ours: parsing.columns.get(ours, ours) for ours in columns}
-    # A column that the user has named is meant to be there.
+    # An optional column becomes required if the user has named it.
     required = [
         name
         for name, column in columns.items()
@@ -98,7 +98,7 @@ def read_batches(
     others: Iterable[str] = (),
     sought: re.Pattern[str] | None = None,
 ) -> Iterator[pl.DataFrame]:
-    """`read_table` piece by piece, for a table that may be larger than memory should be."""
+    """Like `read_table`, but in batches, for a table that may not fit in memory."""
     request, paths = _request(columns, parsing, others, sought), as_list(files)
     from_name = [ours for ours in columns if parsing.columns.get(ours) == FILE_NAME]
     refuse_copies(paths)
@@ -126,10 +126,11 @@ def read_table(
     others: Iterable[str] = (),
     sought: re.Pattern[str] | None = None,
 ) -> pl.DataFrame:
-    """The rows of all the files under our names, with their `PLACE`. A missing value is null.
+    """Read all the files into one table, with our column names and the columns in `PLACE`.
 
-    `others` are the names that `parsing` may hold for another table of the same section.
-    Columns whose header matches `sought` come too, as ids whose names begin with `SOUGHT`.
+    A missing value is null. `others` are column names that `parsing` may hold for another table of
+    the same section. Columns whose header matches `sought` are also read, as ids, and their names
+    get the prefix `SOUGHT`.
     """
     batches = list(read_batches(files, columns, parsing, others, sought))
     table = pl.concat(batches, how="diagonal", rechunk=True)

@@ -1,1 +1,1 @@
-"""What a rule needs: its key, work folder, device, log, progress and provenance."""
+"""What a job needs: its cache key, work folder, device, log, progress and provenance."""

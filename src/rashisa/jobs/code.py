@@ -1,8 +1,8 @@
-"""What stands for the code in a job's key.
+"""The part of a job's cache key that represents its code.
 
-A step that has a version is known by that version, and by those of its files that differ from the
-released ones. So an upgrade re-runs it only if its version was raised, and a user's edit always
-does. Any other step is known by all its files.
+For a step with a version, that part is the version, plus the digests of any files that differ from
+the released ones. An upgrade therefore re-runs the step only if its version was raised, while a
+user's edit always re-runs it. For any other step, it is the digests of all the step's files.
 """
 
 import ast
@@ -20,13 +20,13 @@ from rashisa.jobs.errors import InputError
 PACKAGE = Path(__file__).parents[1]
 PLUMBING = ("jobs", "files")
 VERSIONS, RELEASED = "versions.yaml", "released.json"
-"""They lie beside the folder of scripts."""
+"""These two files are in the folder that contains the folder of scripts."""
 VERSION = "RASHISA_VERSION"
-"""The variable that tells a job the `version` from which it was planned."""
+"""The environment variable that passes `version()` from the planning process to each job."""
 
 
 def version() -> str:
-    """The release, and the commit where the package is a checkout or was installed from one."""
+    """Return the release number, with the commit if the package comes from a git repository."""
     installed, checkout = distribution(PACKAGE.name), PACKAGE.parents[1]
     origin = json.loads(installed.read_text("direct_url.json") or "{}")
     commit = origin.get("vcs_info", {}).get("commit_id", "")[:12]
@@ -41,9 +41,9 @@ def _is_docstring(node: ast.AST) -> bool:
 
 
 def _structure(node: Any) -> Any:
-    """A syntax tree as lists that are the same on every Python, as ast.unparse's text is not.
+    """Convert a syntax tree to lists that, unlike ast.unparse, do not depend on Python's version.
 
-    Newer versions add fields that are empty in our code, and empty texts inside f-strings.
+    Newer versions add fields that are empty in our code, and empty strings inside f-strings.
     """
     if isinstance(node, list):
         return [_structure(each) for each in node if not _is_docstring(each)]
@@ -58,7 +58,10 @@ def _structure(node: Any) -> Any:
 
 @cache
 def _parse(path: Path) -> tuple[str, list[Path]]:
-    """A file's digest without comments, docstrings or layout, and our modules that it imports."""
+    """Return a file's digest, and those of our modules that it imports.
+
+    The digest ignores comments, docstrings and layout.
+    """
     try:
         tree = ast.parse(path.read_bytes(), path)
     except SyntaxError as error:
@@ -85,7 +88,10 @@ def _file_of(name: list[str]) -> Path:
 
 
 def modules_of(script: Path, costly: bool, loaded: tuple[str, ...] = ()) -> set[Path]:
-    """Our modules that a script imports, directly or not. A costly job leaves plumbing out."""
+    """Return our modules that a script imports, directly or indirectly.
+
+    For a costly job, this leaves out jobs/, files/ and every settings.py.
+    """
     found = {_file_of(name.split(".")) for name in loaded}
     pending = [script, *found]
     while pending:
@@ -97,7 +103,7 @@ def modules_of(script: Path, costly: bool, loaded: tuple[str, ...] = ()) -> set[
 
 
 def files_of(scripts: Path, script: str, costly: bool, loaded: tuple[str, ...]) -> dict[str, str]:
-    """The digest of each file of a step. `loaded` names the modules that it imports by name."""
+    """Return the digest of each file of a step. `loaded` names its dynamically imported modules."""
     modules = modules_of(scripts / script, costly, loaded)
     found = {str(path.relative_to(PACKAGE)): _parse(path)[0] for path in modules}
     return found | {f"{scripts.name}/{script}": _parse(scripts / script)[0]}

@@ -1,6 +1,6 @@
-"""Keep Python's garbage collector from walking the libraries' own objects, which never die.
+"""Stop Python's garbage collector from scanning the libraries' objects, which are never freed.
 
-That took a third of the time of a job that only imports torch and transformers.
+That scanning took a third of the time of a job that only imports torch and transformers.
 """
 
 import atexit

@@ -10,7 +10,7 @@ OPTION = f"make install CUDA={OLDEST_BUILD}"
 
 
 def nvidia_smi(*arguments: str) -> str:
-    """Its output, which is empty on a machine without a working driver."""
+    """Run nvidia-smi and return its output, which is empty if there is no working driver."""
     if not shutil.which("nvidia-smi"):
         return ""
     answer = subprocess.run(["nvidia-smi", *arguments], capture_output=True, text=True, check=False)
@@ -32,7 +32,7 @@ def usable_gpus() -> list[str]:
 
 
 def why_no_gpu() -> str:
-    """For a machine on which `usable_gpus` finds none."""
+    """Explain why `usable_gpus` found no GPU on this machine."""
     import torch
 
     built, driver = torch.version.cuda, driver_cuda()

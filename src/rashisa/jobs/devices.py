@@ -1,4 +1,4 @@
-"""Give a job its own GPUs where no scheduler does."""
+"""Reserve GPUs for a job when there is no scheduler to assign them."""
 
 import os
 import tempfile
@@ -16,7 +16,7 @@ from rashisa.jobs.progress import logger
 
 VISIBLE = "CUDA_VISIBLE_DEVICES"
 REQUIRED = "RASHISA_REQUIRE_GPU"
-"""Set in a job whose model must lie wholly on its GPUs."""
+"""This variable is set in a job whose model must fit entirely on its GPUs."""
 
 
 def visible_gpus() -> list[str]:
@@ -30,7 +30,7 @@ def visible_gpus() -> list[str]:
 
 @contextmanager
 def reserve_gpus(count: int) -> Iterator[list[str]]:
-    """Wait for `count` free GPUs, or for all of them where there are fewer, and hide the rest."""
+    """Wait for `count` free GPUs, or for all GPUs if there are fewer, and hide the others."""
     gpus = visible_gpus() if count else []
     count = min(count, len(gpus))
     # Two interactive allocations on one node can both call their GPU "0".
@@ -40,7 +40,8 @@ def reserve_gpus(count: int) -> Iterator[list[str]]:
         taken: list[str] = []
         if count:
             logger.info("Reserving %d of the GPUs %s", count, ", ".join(gpus))
-            # One job collects at a time, so two can never each hold half of what they need.
+            # Only one job reserves at a time. Otherwise two jobs could deadlock, each holding half
+            # of the GPUs that it needs.
             with locked(locks / "turn.lock"):
                 while len(taken) < count:
                     for gpu in gpus:

@@ -13,7 +13,7 @@ from rashisa.jobs.errors import InputError
 
 REMEMBERED = Path(".snakemake/rashisa/digests")
 REMEMBER_FROM_BYTES = 4 * 2**20
-# File systems keep time coarsely, so a fresh file can change again with no new time stamp.
+# Time stamps are coarse, so a file that was just written can change again and keep its time stamp.
 SETTLED_SECONDS = 3
 
 
@@ -22,12 +22,15 @@ def of_value(value: Any) -> str:
 
 
 def remembered_digest(path: Path, digest_of: Callable[[Path], str], from_bytes: int) -> str:
-    """A large file is read again only after it was written, moved or touched."""
+    """Return a file's digest.
+
+    A large file is read again only if it was written, moved or touched.
+    """
     stat = path.stat()
     # Unlike mtime, ctime cannot be set back by rsync or unzip.
     state = [str(path.resolve()), stat.st_ino, stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns]
     note = REMEMBERED / of_value([digest_of.__name__, *state])
-    if note.exists() and len(remembered := note.read_text()) == 64:  # a full disk can cut it
+    if note.exists() and len(remembered := note.read_text()) == 64:  # a full disk can truncate it
         return remembered
     digest = digest_of(path)
     if stat.st_size >= from_bytes and time.time() - stat.st_ctime > SETTLED_SECONDS:
@@ -47,7 +50,7 @@ def of_bytes(path: Path) -> str:
 
 
 def yaml_content(path: Path, sort_keys: bool = True) -> Any:
-    """A YAML file's values with sorted keys, so that what its digest ignores cannot matter."""
+    """Load a YAML file. Keys are sorted by default, so that their order cannot affect a result."""
     try:
         with path.open("rb") as file:
             return json.loads(json.dumps(yaml.safe_load(file), sort_keys=sort_keys, default=str))
@@ -56,7 +59,7 @@ def yaml_content(path: Path, sort_keys: bool = True) -> Any:
 
 
 def visible_files(folder: Path) -> list[Path]:
-    """Every file below a folder, in order, less those of git, editors and the like."""
+    """Return every file inside a folder, sorted, except hidden ones such as those of git."""
     return sorted(
         path
         for path in folder.rglob("*")

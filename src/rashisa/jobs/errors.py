@@ -2,4 +2,4 @@
 
 
 class InputError(ValueError):
-    """A file or a setting is at fault. The message names it and the cause."""
+    """A file or a setting is wrong. The message names the file or setting, and the cause."""

@@ -1,4 +1,4 @@
-"""Run one job's script, so that its outputs appear whole and with a true record."""
+"""Run one job's script, so that its outputs appear only when complete, with a matching record."""
 
 import inspect
 import json
@@ -27,10 +27,13 @@ from rashisa.jobs.permissions import follow_umask
 from rashisa.jobs.progress import logger
 
 USERS = "users"
-"""In a work folder: a note for each record that rests on it, so that `rashisa clean` spares it."""
+"""A work folder's subfolder, with a note for each job record that uses the work folder.
+
+`rashisa clean` reads the notes to decide which work folders to keep.
+"""
 MAXRSS_PER_MB = 2**20 if sys.platform == "darwin" else 2**10
 LOCKS = Path(".snakemake/rashisa/locks")
-# Import name to distribution, for the libraries whose version can move a number.
+# The libraries whose version can change a result, from import name to distribution name.
 LIBRARIES = {"sklearn": "scikit-learn", "unidic_lite": "unidic-lite"} | {
     name: name
     for name in [
@@ -40,7 +43,7 @@ LIBRARIES = {"sklearn": "scikit-learn", "unidic_lite": "unidic-lite"} | {
 }
 
 Device = Callable[[], AbstractContextManager[str]]
-"""Holds the job's device while it computes, and gives its name."""
+"""A context manager that reserves the job's device while it computes, and yields its name."""
 
 
 def _write_record(path: Path, record: dict[str, Any]) -> None:
@@ -50,7 +53,7 @@ def _write_record(path: Path, record: dict[str, Any]) -> None:
 
 
 def _changed_model(job: Job) -> str | None:
-    """A model's folder that is no longer what its pin says."""
+    """Return the folder of a local model that has changed since it was pinned, if there is one."""
     for record in map(read_record, job.pinned_folders):
         folders = zip(record["files"]["folder"], record["inputs"]["folder"], strict=True)
         for folder, (_, digest) in folders:
@@ -71,7 +74,7 @@ def call_script(job: Job, scripts: Path, files: dict[str, Any], work: Path | Non
 def _compute(
     job: Job, key: Key, scripts: Path, outputs: dict[str, Path], work: Path | None, device: Device
 ) -> dict[str, Any]:
-    """Returns the record."""
+    """Run the script, and return the job's record."""
     for path in outputs.values():
         remove(path)
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -103,7 +106,10 @@ def _compute(
 
 
 def _note_the_user(folder: Path, record: str) -> None:
-    """By a relative path, which stays true when a project moves together with its cache."""
+    """Note in a work folder that this record uses it.
+
+    The note holds a relative path, which stays valid if the project moves with its cache.
+    """
     path = os.path.relpath(Path(record).resolve(), folder.resolve())
     (folder / USERS).mkdir(exist_ok=True)
     if not (note := folder / USERS / digests.of_value(path)[:16]).exists():
@@ -114,7 +120,7 @@ def _note_the_user(folder: Path, record: str) -> None:
 def _compute_or_reuse(
     job: Job, key: Key, scripts: Path, outputs: dict[str, Path], device: Device
 ) -> dict[str, Any]:
-    """A costly job computes in its work folder, which outlives the outputs and a kill."""
+    """Run a costly job in its work folder, which survives a kill and the deletion of outputs."""
     folder, kept = job.work_folder(key), job.kept_outputs(key)
     with locked(folder / "lock"):
         _note_the_user(folder, job.record)
@@ -132,8 +138,8 @@ def _compute_or_reuse(
 
 
 def execute(job: Job, scripts: Path, device: Device) -> None:
-    """Until it succeeds, earlier outputs stay with their record, which shows them to be old."""
-    # A job can outlive a Snakemake that was killed, and still be ending when the next one starts.
+    """Run a job. Until it succeeds, the old outputs and their out-of-date record stay in place."""
+    # A job can outlive a killed Snakemake, and may still be ending when the next run starts it.
     with locked(LOCKS / digests.of_value(job.record)):
         if job.costly and job.is_still_current(scripts):  # Its work folder may be gone.
             logger.info("Reusing the finished work in %s", ", ".join(job.outputs.values()))

@@ -1,4 +1,4 @@
-"""Why a job ended badly, in a note that the process which submitted it can read."""
+"""Write the cause of a job's failure to a note, which the submitting process reads."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -22,7 +22,11 @@ def _padded(cause: str) -> bytes:
 
 @contextmanager
 def noting(log: str) -> Iterator[None]:
-    """The note is made first: a killed job cannot write one, and a full disk has no room."""
+    """Note any failure.
+
+    The note is created before the job runs, because it could not be created after a kill or on a
+    full disk.
+    """
     with _note(log).open("wb", buffering=0) as note:
         note.write(_padded(KILLED))
         try:
@@ -38,7 +42,7 @@ def noting(log: str) -> Iterator[None]:
 
 
 def cause(log: str) -> str | None:
-    """None for a job that succeeded or never started."""
+    """Return why a job failed, or None if it succeeded or never started."""
     return _note(log).read_text("utf-8", "ignore").strip() if _note(log).exists() else None
 
 

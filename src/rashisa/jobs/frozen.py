@@ -1,6 +1,6 @@
-"""A run's copy of its jobs and its code, which later edits cannot reach while jobs wait.
+"""A run's own copy of its job list and its code, so that later edits do not affect waiting jobs.
 
-The copy lasts as long as its run. A job whose copy is gone does not start, and writes nothing.
+The copy is removed when the run ends. A job whose copy is gone does not start, and writes nothing.
 """
 
 import json
@@ -26,11 +26,14 @@ PLANS = Path(".snakemake/rashisa/plans")
 JOBS, SCRIPTS, LAUNCHER = "jobs.json", "workflow/scripts", "run.sh"
 ALIVE, SLURM_NAME = "alive.lock", "slurm-name"
 COMMAND = f'sh "${VARIABLE}/{LAUNCHER}" {{log:q}} {{resources.gpu}} {{threads}}'
-"""As a rule's `shell`."""
+"""The shell command of each of our rules."""
 
 
 def _launcher(plan: Path, variables: dict[str, str]) -> str:
-    """-P keeps the working folder off the import path, so that the frozen code comes first."""
+    """Return the script that starts a job.
+
+    Python's -P keeps the working folder off the import path, so that the copied code is imported.
+    """
     exported = variables | {VARIABLE: str(plan), code.VERSION: code.version()}
     lines = [f"export {name}={shlex.quote(value)}" for name, value in exported.items()]
     lines.append(f'export PYTHONPATH="${VARIABLE}${{PYTHONPATH:+:$PYTHONPATH}}"')
@@ -40,7 +43,7 @@ def _launcher(plan: Path, variables: dict[str, str]) -> str:
 
 @contextmanager
 def freezing(jobs: list[Job], root: Path, variables: dict[str, str]) -> Iterator[Path]:
-    """Write the copy, and remove it when the run ends. Its jobs get `variables`."""
+    """Write the copy, and remove it when the run ends. `variables` are exported to every job."""
     PLANS.mkdir(parents=True, exist_ok=True)
     plan = Path(tempfile.mkdtemp(dir=PLANS)).resolve()
     try:
@@ -71,14 +74,14 @@ def folder() -> Path:
 
 
 def command(log: str, gpus: int, threads: int) -> str:
-    """COMMAND for a compute node."""
+    """Return COMMAND with its values filled in, to run on a compute node."""
     return shlex.join(["exec", "sh", str(folder() / LAUNCHER), log, str(gpus), str(threads)])
 
 
 def has_ended() -> bool:
     try:
         (folder() / JOBS).stat()
-    except OSError as error:  # A network file system can fail for a moment in other ways.
+    except OSError as error:  # A network file system can also raise other, temporary errors.
         return isinstance(error, FileNotFoundError)
     return False
 

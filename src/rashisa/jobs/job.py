@@ -1,4 +1,4 @@
-"""One job, its key, and the record that says with which key its outputs were made."""
+"""One job, its cache key, and the record that says with which key its outputs were made."""
 
 import hashlib
 import json
@@ -12,37 +12,41 @@ RECORD_FORMAT = 2
 NOT_BUILT, CHANGED_CODE = "not built", "changed code"
 OLDER_RECORD = "made by rashisa 0.1.0, so it is computed once more"
 UNKEYED = "unkeyed"
-"""The one param that is not in the key: for what cannot change a result, such as a rate limit."""
+"""The one param that is not in the key. It is for values that cannot change a result."""
 MODULE = "module"
-"""The param that names what a script imports by name, so that the key covers that code."""
+"""The param that names a script's dynamically imported modules, so that the key covers them."""
 FINISHED = "finished.json"
-"""A work folder's record."""
+"""The name of the record in a work folder."""
 REMEMBER_ROWS_FROM_BYTES = 2**16
 LARGEST_READ_AS_ROWS = 100 * 2**20
-"""Planning reads such files whole. Only downloads are larger."""
+"""Planning reads a Parquet file below this size into memory. Only downloads are larger."""
 
 Labels = dict[Path, dict[str, str]]
-"""For each input that another job made, that job's wildcards. A script asks for it as `labels`."""
+"""For each input that another job made, that job's wildcards. A script receives it as `labels`."""
 
 
 def read_record(path: str | Path) -> dict[str, Any]:
-    """Empty where there is none."""
+    """Return a job's record, or an empty dict if there is none."""
     record: dict[str, Any] = json.loads(Path(path).read_bytes()) if Path(path).exists() else {}
     return record
 
 
 def record_files(study_folder: Path) -> list[Path]:
-    """Not the hidden ones, which a full disk cut off, nor the folders of downloaded JSON files."""
+    """Return a study's job records.
+
+    This skips hidden files, which were not fully written, and folders that are named after a
+    downloaded JSON file.
+    """
     return [file for file in study_folder.glob("provenance/**/[!.]*.json") if file.is_file()]
 
 
 def _of_rows(path: Path) -> str:
-    import polars as pl  # A job must first have limited its threads.
+    import polars as pl  # This is imported late, because a job must first limit its threads.
 
     try:
         table = pl.read_parquet(path, glob=False)
     except (pl.exceptions.PolarsError, OSError):
-        return digests.of_bytes(path)  # It is damaged, and so equals nothing that a job wrote.
+        return digests.of_bytes(path)  # The file is damaged, so this will match no record.
     digest = hashlib.sha256(json.dumps(table.columns).encode())
     for rows in table.iter_slices():
         digest.update(rows.write_ndjson().encode())
@@ -50,14 +54,17 @@ def _of_rows(path: Path) -> str:
 
 
 def output_digest(path: Path) -> str:
-    """Of what a job wrote. Parquet counts by its rows, since its bytes name polars' version."""
+    """Return an output's digest.
+
+    A Parquet file is hashed by its rows, because its bytes include the version of polars.
+    """
     if path.suffix == ".parquet" and path.stat().st_size < LARGEST_READ_AS_ROWS:
         return digests.remembered_digest(path, _of_rows, REMEMBER_ROWS_FROM_BYTES)
     return digests.of_path(path)
 
 
 def altered(outputs: dict[str, Path], record: dict[str, Any]) -> list[str]:
-    """The names of the outputs that are not what the record says was written."""
+    """Return the names of the outputs that are missing, or that differ from their record."""
     return [
         name
         for name, path in outputs.items()
@@ -66,13 +73,13 @@ def altered(outputs: dict[str, Path], record: dict[str, Any]) -> list[str]:
 
 
 def is_sheet(path: Path) -> bool:
-    """Whether people are meant to fill it in."""
+    """Return whether the file is a sheet for people to fill in."""
     return path.parent.name == "tasks"
 
 
 @dataclass(frozen=True)
 class Key:
-    """Everything that decides a job's numbers. A model's revision is in its input file."""
+    """Everything that determines a job's results. A model's revision is in one of the inputs."""
 
     settings: dict[str, Any]
     inputs: dict[str, Any]
@@ -87,7 +94,7 @@ class Key:
 class Job:
     rule: str
     script: str
-    """Relative to the folder of scripts."""
+    """The script's path, relative to the folder of scripts."""
     settings: dict[str, Any]
     inputs: dict[str, str | list[str]]
     outputs: dict[str, str]
@@ -97,9 +104,12 @@ class Job:
     """Where a costly job has its work folders. None for a cheap job."""
     labels: dict[str, dict[str, str]]
     companions: dict[str, str]
-    """The files that describe its outputs, such as a table's LaTeX, each with its own record."""
+    """Maps each file made from its outputs, such as a table's LaTeX, to that file's record."""
     pinned_folders: list[str]
-    """The record of each model behind it that is a folder, which a user can change at any time."""
+    """The records of the local model folders that the job depends on.
+
+    A user can change such a folder at any time, so it is checked before and after the job.
+    """
     is_forced: bool = False
 
     @property
@@ -114,7 +124,7 @@ class Job:
         return (output_digest if path in self.labels else digests.of_path)(Path(path))
 
     def key(self, scripts: Path) -> Key:
-        """The key as things stand. Every input must exist."""
+        """Compute the job's current cache key. Every input must exist."""
         # Scripts tell the members of a list apart by their labels or names, so those count too.
         inputs = {
             name: self._digest(value)
@@ -136,16 +146,16 @@ class Job:
         return {name: folder / (name + Path(path).suffix) for name, path in self.outputs.items()}
 
     def finished_work(self, key: Key) -> dict[str, Any] | None:
-        """The work folder's record, if the folder still holds whole outputs."""
+        """Return the work folder's record, if the folder still holds the unchanged outputs."""
         record = read_record(self.work_folder(key) / FINISHED)
         return record if record and not altered(self.kept_outputs(key), record) else None
 
     def is_still_current(self, scripts: Path) -> bool:
-        """For a job that follows others, once they have run: whether they left it as it was."""
+        """Return whether the job is still up to date after the jobs before it have run."""
         return not self.is_forced and self.change(scripts) is None
 
     def change(self, scripts: Path) -> str | None:
-        """Why the outputs are not current, given that the inputs are. None if they are."""
+        """Return why the outputs are out of date, or None. The inputs must be up to date."""
         record, outputs = read_record(self.record), {n: Path(p) for n, p in self.outputs.items()}
         if not record or not all(path.exists() for path in outputs.values()):
             return NOT_BUILT

@@ -1,4 +1,4 @@
-"""Locks that end with the process that holds them."""
+"""File locks that are released when the process that holds them ends."""
 
 import errno
 import tempfile
@@ -16,7 +16,7 @@ UNSUPPORTED = {errno.ENOSYS, errno.ENOLCK, errno.EOPNOTSUPP}
 
 @contextmanager
 def locked(path: Path, timeout: float = -1) -> Iterator[None]:
-    """With `flock` alone. A marker file in its place would outlive a job that is killed."""
+    """Hold a lock with `flock`. We never fall back to a marker file, as it would survive a kill."""
     with ExitStack() as held:
         try:
             held.enter_context(FileLock(path, timeout=timeout, fallback_to_soft=False))

@@ -1,4 +1,4 @@
-"""Put a job's outputs in their places, and lose nothing that a person changed there."""
+"""Move a job's outputs into place, without losing anything that a person has changed there."""
 
 import logging
 import shutil
@@ -22,12 +22,15 @@ def remove(path: Path) -> None:
 
 
 def beside(path: str | Path) -> Path:
-    """Where a file is written before it takes its name."""
+    """Return the temporary path to which a file is written before it is renamed."""
     return Path(path).with_name(f".partial-{Path(path).name}")
 
 
 def _share(source: str, target: str) -> None:
-    """Weights are large and nobody edits them, so on one file system they are stored once."""
+    """Hard-link weights if possible, since they are large and nobody edits them.
+
+    Copy other files.
+    """
     if source.endswith(".safetensors"):
         with suppress(OSError):
             return Path(target).hardlink_to(source)
@@ -35,7 +38,7 @@ def _share(source: str, target: str) -> None:
 
 
 def copy_out(kept: Path, target: Path) -> None:
-    """From a work folder."""
+    """Copy an output out of a work folder."""
     remove(target)
     target.parent.mkdir(parents=True, exist_ok=True)
     if kept.is_dir():
@@ -52,7 +55,7 @@ def _keep_if_edited(path: Path, record_file: str) -> None:
     if path.parent.name not in DELIVERED or not path.is_file():
         return
     record = read_record(record_file)
-    # Records of format 1 hold the checksums of sheets alone, so their tables are all kept.
+    # A record of format 1 has checksums only for sheets, so its tables are always kept.
     written = record.get("outputs", record.get("sheets", {})).values()
     if (digest := output_digest(path)) not in written and (record or is_sheet(path)):
         folder = path.parent if is_sheet(path) else path.parents[1] / OUTDATED
@@ -65,7 +68,10 @@ def _keep_if_edited(path: Path, record_file: str) -> None:
 
 
 def _make_room(folder: Path, new: Path, record_file: str) -> None:
-    """A saved model's folder is kept if someone has added files to it, such as a model card."""
+    """Remove a saved model's old folder.
+
+    If someone added files such as a model card, rename it instead.
+    """
     old_files, new_files = (
         {file.relative_to(each) for file in digests.visible_files(each)} for each in (folder, new)
     )
@@ -77,8 +83,12 @@ def _make_room(folder: Path, new: Path, record_file: str) -> None:
 
 
 def publish(job: Job, partial: dict[str, Path]) -> None:
-    """At the last moment, since someone may save a sheet while this job or an earlier one runs."""
-    for companion, record in job.companions.items():  # Or an old .tex would describe a new table.
+    """Replace the old outputs with the new ones.
+
+    Edits are looked for only now, because someone may save a sheet while the workflow runs.
+    """
+    # Otherwise an old .tex file would remain beside a new table.
+    for companion, record in job.companions.items():
         _keep_if_edited(Path(companion), record)
         Path(companion).unlink(missing_ok=True)
     for name, path in job.outputs.items():

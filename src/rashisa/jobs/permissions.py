@@ -6,7 +6,7 @@ from pathlib import Path
 
 
 def follow_umask(path: Path) -> None:
-    """safetensors writes files that only their owner can read, which a lab cannot share."""
+    """Apply the umask. safetensors writes owner-only files, which a lab could not share."""
     os.umask(mask := os.umask(0))
     for each in [path, *path.rglob("*")]:
         passes_on_its_group = each.stat().st_mode & stat.S_ISGID

@@ -21,13 +21,13 @@ Sharing = Literal["shared", "absent", "read-only", "no flock", "local locks"]
 class Probe:
     node: str
     folders: list[Sharing]
-    """For each lock that the login node holds."""
+    """The state of each folder in which the login node holds a lock."""
     driver: str | None = None
-    """The version of CUDA that it supports."""
+    """The newest version of CUDA that the driver supports."""
     gpus: list[tuple[str, int]] = field(default_factory=list)
-    """Each one's name and bytes."""
+    """Each GPU's name, and its memory in bytes."""
     fault: str | None = None
-    """Why torch cannot compute on them."""
+    """Why torch cannot compute on the GPUs, if it cannot."""
 
 
 def _sharing(lock: Path) -> Sharing:
@@ -49,7 +49,7 @@ def _add_gpus(probe: Probe) -> None:
 
     probe.driver = cuda.driver_cuda()
     if names := cuda.usable_gpus():
-        # A job's share of a partitioned GPU is less than what nvidia-smi lists.
+        # Ask torch, since a job's share of a partitioned GPU is smaller than nvidia-smi says.
         probe.gpus = [(names[0], torch.cuda.get_device_properties(0).total_memory)]
         try:
             torch.ones(8, 8, device="cuda").mm(torch.ones(8, 8, device="cuda")).sum().item()

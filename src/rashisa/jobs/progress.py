@@ -1,11 +1,11 @@
-"""Progress as whole lines, which read well in a log and stay silent in a notebook."""
+"""Report progress as whole log lines, which read well in a file and are silent in a notebook."""
 
 import logging
 import time
 
 logger = logging.getLogger("rashisa")
 understood = logger.getChild("understood")
-"""For what a job made of the user's data. `rashisa check` shows these lines too."""
+"""The logger for how a job read the user's data. `rashisa check` shows these lines too."""
 SECONDS_BETWEEN_LINES = 10
 
 

@@ -20,7 +20,7 @@ from rashisa.jobs.progress import logger
 SCHEDULED = "RASHISA_SCHEDULED"
 """Set in jobs whose GPUs Slurm has already chosen."""
 GPUS_REQUIRED, LATENCY = "RASHISA_GPUS_REQUIRED", "RASHISA_LATENCY_SECONDS"
-"""They hold `cluster.require_gpu`, and Snakemake's `--latency-wait`."""
+"""These variables pass `cluster.require_gpu` and Snakemake's `--latency-wait` to a job."""
 SECONDS_BETWEEN_LOOKS = 2
 THREAD_POOLS = ["OMP", "MKL", "OPENBLAS", "RAYON"]
 BITSANDBYTES_KERNEL = "kernels-community/quantization-bitsandbytes"
@@ -54,12 +54,15 @@ def _device(gpus: int, required: bool) -> Iterator[str]:
 
 
 def _limit_threads(threads: int) -> None:
-    """Before any numerical library is imported. More threads than cores only spin."""
+    """Limit the thread pools. Call this before any numerical library is imported.
+
+    There are never more threads than cores, since extra threads would only busy-wait.
+    """
     cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
     for name in [*(f"{pool}_NUM_THREADS" for pool in THREAD_POOLS), "POLARS_MAX_THREADS"]:
         os.environ[name] = str(min(threads, cores))
-    # OpenMP's idle threads spin for long by default. Two jobs that shared two cores that way
-    # each took 30 times as long.
+    # By default, OpenMP's idle threads busy-wait for a long time. That made two jobs that shared
+    # two cores 30 times slower.
     os.environ.setdefault("GOMP_SPINCOUNT", "1000")
 
 
@@ -71,7 +74,10 @@ def _await_inputs(job: Job) -> None:
 
 
 def _stop_with_the_run() -> None:
-    """Or the job of a killed Snakemake would keep its GPU, and its successor would wait for it."""
+    """End this job when its run ends.
+
+    Otherwise the job of a killed Snakemake would keep its GPU, and the next run would wait for it.
+    """
     while not frozen.has_ended():
         time.sleep(SECONDS_BETWEEN_LOOKS)
     os.kill(os.getpid(), signal.SIGTERM)
@@ -80,21 +86,24 @@ def _stop_with_the_run() -> None:
 def main(log: str, gpus: str, threads: str) -> int:
     job = frozen.job(log)
     _limit_threads(int(threads))
-    # oneDNN keeps a kernel for each shape of batch. Few repeat, and the rest pin the heap.
+    # oneDNN caches a kernel for each batch shape. Few shapes repeat, and the other kernels only
+    # keep memory from being freed.
     for name in ["ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY"]:
         os.environ.setdefault(name, "128")
     os.environ.setdefault("THP_MEM_ALLOC_ENABLE", "1")  # fewer page faults for large tensors
-    # On some CPUs, importing bitsandbytes downloads and runs a kernel from the hub. An offline node
-    # would wait for it, and no job uses it. A path with no kernel makes the search end at once.
+    # On some CPUs, importing bitsandbytes downloads and runs a kernel from the hub. No job uses
+    # that kernel, and an offline node would wait for the download. Naming a local path with no
+    # kernel in it ends the search at once.
     os.environ.setdefault("LOCAL_KERNELS", f"{BITSANDBYTES_KERNEL}={os.devnull}")
-    # Slurm ends a job with SIGTERM. As an exception, it lets the job stop what it started.
+    # Slurm ends a job with SIGTERM. Turning it into an exception lets the job stop any processes
+    # that it started.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     threading.Thread(target=_stop_with_the_run, daemon=True).start()
     Path(log).parent.mkdir(parents=True, exist_ok=True)
-    if job.costly:  # these report their own progress, and a bar for each checkpoint would bury it
+    if job.costly:  # These log their own progress, which a bar for each checkpoint would hide.
         os.environ["HF_HUB_DISABLE_PROGRESS_BARS"] = "1"
     with os.fdopen(os.dup(2), "w") as terminal, Path(log).open("w") as file:
-        # By descriptor, to catch what native code and child processes print too.
+        # Redirect the file descriptors, to capture native code and child processes too.
         os.dup2(file.fileno(), 1)
         os.dup2(file.fileno(), 2)
         logging.basicConfig(format="%(asctime)s %(message)s")

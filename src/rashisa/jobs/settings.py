@@ -26,7 +26,7 @@ FOR_THE_SCORECARD = "scorecard"
 
 
 def nearest(name: str, valid: Iterable[str]) -> str:
-    """The end of a message that refuses `name`."""
+    """Return a sentence that suggests the nearest valid name, for the end of an error message."""
     closest = get_close_matches(name, list(valid), n=1, cutoff=0)
     return f"The nearest valid one is '{closest[0]}'." if closest else "None is defined."
 
@@ -51,10 +51,10 @@ def require_one(**settings: object) -> None:
 
 
 def _describe(error: ValidationError) -> str:
-    """One line for each refused value, led by its dotted name."""
+    """Return one line for each invalid value, starting with the setting's dotted name."""
     lines = []
     for problem in error.errors():
-        # Where a value may have several forms, pydantic puts the name of each into the place.
+        # For a union type, pydantic adds each member type's name to the location. Leave it out.
         where = ".".join(str(part) for part in problem["loc"] if "[" not in str(part))
         cause = problem["msg"].removeprefix("Value error, ")
         if problem.get("ctx", {}).get("pattern") == NAME_PATTERN:
@@ -90,7 +90,7 @@ Selection = Annotated[list[T], Field(min_length=1), AfterValidator(refuse_repeat
 
 
 class Section(BaseModel):
-    """Checked values. It holds no logic, because costly jobs' keys leave settings classes out."""
+    """Validated settings. They must hold no logic, since costly jobs' keys leave this code out."""
 
     model_config = ConfigDict(frozen=True, coerce_numbers_to_str=True, allow_inf_nan=False)
 
@@ -134,7 +134,7 @@ class Lora(Section):
 
 
 class Limits(Section):
-    """How an endpoint is used. None of it changes a reply, so none of it is in a key."""
+    """Limits on the use of an endpoint. They cannot change a reply, so they are not in any key."""
 
     api_key_variable: str | None = "OPENAI_API_KEY"
     concurrency: PositiveInt = 8

@@ -1,4 +1,4 @@
-"""Put a saved adapter on its base."""
+"""Load a saved adapter onto its base model."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -13,7 +13,7 @@ from rashisa.lm.soundness import refusing_other_sizes, require_all_matched
 
 
 def with_adapter(base: Any, adapter: Checkpoint) -> Any:
-    """The adapter stays unmerged, since merging into 4 or 16 bits rounds away what was learned."""
+    """Add the adapter unmerged, since merging into 4-bit or 16-bit weights loses small updates."""
     from peft import PeftConfig, PeftModel  # slow to import
 
     if not any(map(adapter.file, hub.ADAPTER_WEIGHTS)):
@@ -32,9 +32,9 @@ def with_adapter(base: Any, adapter: Checkpoint) -> Any:
 
 @contextmanager
 def without_adapter(checkpoint: Checkpoint) -> Iterator[Checkpoint]:
-    """The same files, apart from an adapter that lies beside the weights.
+    """Yield the same checkpoint, but without any adapter that is stored beside its weights.
 
-    transformers would load that adapter by itself, and then not report on the other weights.
+    transformers would load that adapter by itself, and would then not report missing base weights.
     """
     if not checkpoint.file(hub.ADAPTER_CONFIG):
         yield checkpoint

@@ -1,4 +1,4 @@
-"""Batches that are sized in tokens, and shrink when memory runs out."""
+"""Batches whose size is counted in tokens, and which shrink when memory runs out."""
 
 from collections.abc import Callable
 from typing import Protocol, TypeVar
@@ -11,7 +11,7 @@ from rashisa.lm.prefix_trees import Rows
 
 T = TypeVar("T")
 SizedRows = list[tuple[int, list[int]]]
-"""Each row's size in tokens and its members, longest first."""
+"""Each row's size in tokens and the indices of its items, with the longest row first."""
 
 
 class Batched(Protocol):
@@ -30,7 +30,7 @@ def in_batches(
     run: Callable[[Rows], list[T]],
     progress: Progress | None = None,
 ) -> list[T]:
-    """Run `count` things in batches that fit. `run` gives one result a member, in order."""
+    """Process `count` items in batches that fit in memory. `run` returns one result per item."""
     results: dict[int, T] = {}
     while pending := [index for index in range(count) if index not in results]:
         rows, start = plan(pending), 0

@@ -1,4 +1,4 @@
-"""Word probabilities that end at a word's boundary.
+"""The word-boundary correction, which makes a word's probability include the end of the word.
 
 A tokenizer puts each space at the start of the next word, so the tokens of "mat" also begin
 "matter". Pimentel and Meister (2024) and Oh and Schuler (2024) move the probability of a following
@@ -16,7 +16,7 @@ from rashisa.lm.language_model import LanguageModel
 from rashisa.lm.prefix_trees import Path
 
 SPACES = ("Ġ", "▁", " ")
-"""As byte-level vocabularies, sentencepiece and the others write a space."""
+"""A space as it is written in byte-level vocabularies, in sentencepiece and in the others."""
 
 
 def word_starts(model: LanguageModel) -> set[int]:
@@ -27,9 +27,10 @@ def word_starts(model: LanguageModel) -> set[int]:
 
 
 def corrections(model: LanguageModel, paths: list[Path], starts: set[int]) -> list[float]:
-    """In nats, for each token. `paths` are the windows of the text with one more token after it.
+    """Return the correction to each token's log-probability, in nats.
 
-    As in minicons, the end token is no boundary, and the first word pays for no space.
+    `paths` are the windows of the text with one more token after it. As in minicons, the end token
+    does not count as a boundary, and nothing is subtracted from the first word.
     """
     device, spaces = model.network.device, []
     for path in paths:

@@ -1,4 +1,4 @@
-"""Attention for replies that grow one token at a time below a prefix that is stored once."""
+"""Attention for generation, in which all replies share one key-value cache of a common prefix."""
 
 from typing import Any
 
@@ -13,12 +13,13 @@ PADDING = -1
 
 
 class Branches:
-    """Each reply's own keys and values: its prompt's, padded on the left, then room to grow."""
+    """Each reply's own key-value cache: its prompt, padded on the left, and room for new tokens."""
 
     def __init__(self, prompts: Batch, cache: PrefixCache, new_tokens: int) -> None:
-        """`cache` has just read the batch, each of whose paths has one label."""
+        """`cache` must have just processed `prompts`, in which each path has exactly one label."""
         self.depth = cache.get_seq_length()
-        # Keys are kept in float32, since a score in the hundreds is off by whole units in bfloat16.
+        # Keys are kept in float32. In bfloat16, an attention score in the hundreds can be wrong by
+        # 1 or more.
         self.prefix = {n: (k[0].float(), v[0]) for n, (k, v) in cache.prefix.items()}
         width, tips = prompts["tokens"].shape[1], prompts["outputs"][prompts["sources"]]
         rows, tips = tips // width, tips[:, None] % width
@@ -42,14 +43,17 @@ class Branches:
             self.own[layer] = [state[replies.to(state.device)] for state in states]
 
     def advance(self) -> torch.Tensor:
-        """Make room for each reply's next token. Gives their positions: (replies, 1)."""
+        """Make room for each reply's next token. Return their positions, of shape (replies, 1)."""
         self.positions[:, self.used] = self.positions[:, self.used - 1] + 1
         self.used += 1
         self._hidden: dict[int | None, torch.Tensor] = {}
         return self.positions[:, self.used - 1 : self.used]
 
     def hidden(self, window: int | None) -> torch.Tensor:
-        """(replies, 1, 1, keys): what the newest token may not see of the prefix and its own."""
+        """Return the mask of the keys that each reply's newest token must not attend to.
+
+        Its shape is (replies, 1, 1, keys). The keys are the shared prefix's, and then the reply's.
+        """
         if window not in self._hidden:
             own = self.positions[:, : self.used]
             shared = torch.arange(self.depth, device=own.device).expand(len(own), -1)
@@ -72,7 +76,7 @@ def _attend(
     s_aux: torch.Tensor | None = None,
     **_: Any,
 ) -> tuple[torch.Tensor, None]:
-    """Each tensor is (replies, heads, 1, width). Heads that share keys form a group."""
+    """Each tensor is (replies, heads, 1, width). Query heads that share keys form a group."""
     keys, values = (state[:, :, : branches.used] for state in branches.own[layer.layer_idx])
     keys[:, :, -1:], values[:, :, -1:] = key, value
     queries, depth = (
@@ -86,7 +90,8 @@ def _attend(
     if softcap:  # Gemma 2
         scores = (scores / softcap).tanh() * softcap
     scores = scores.masked_fill_(branches.hidden(sliding_window).to(scores.device), -torch.inf)
-    if s_aux is not None:  # gpt-oss has one more key for each head, with no value
+    # gpt-oss has an attention sink: one more key for each head, with no value
+    if s_aux is not None:
         sinks = s_aux.float().view(1, *scores.shape[1:3], 1).expand(len(scores), -1, -1, -1)
         scores = torch.cat([scores, sinks], -1)
     weights = scores.softmax(-1).to(values.dtype)

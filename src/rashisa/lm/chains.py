@@ -1,7 +1,8 @@
-"""Attention over one long row of trees by FlashAttention's variable-length kernel, with no mask.
+"""Attention over one row of prefix trees by FlashAttention's variable-length kernel, with no mask.
 
-Laid out depth first, a row falls into runs in which each token is the child of the one before.
-A run's queries attend causally to its chain: its ancestors, and then itself.
+A row is laid out depth first, so it splits into runs in which each token is the child of the token
+before it. A run's queries attend causally to the run's chain, which is its ancestors followed by
+the run itself.
 
     token      S  a  b  d
     run        0  0  0  1
@@ -23,7 +24,7 @@ CAUSAL = (-1, 0)
 class Chains(TypedDict):
     query_starts: torch.Tensor  # (runs + 1,)
     key_starts: torch.Tensor  # (runs + 1,)
-    keys: torch.Tensor  # the places in the row of each run's chain, run after run
+    keys: torch.Tensor  # the indices in the row of each run's chain, concatenated
 
 
 def chains_of(positions: torch.Tensor) -> Chains:
@@ -60,7 +61,8 @@ def _attend(
         .repeat_interleave(query.shape[1] // key.shape[1], dim=1)
         for each in (key, value)
     )
-    # The totals bound each run's length, and unlike the true maxima need no recompiling.
+    # The kernel needs upper bounds on the lengths of the runs and chains. We pass the total
+    # lengths, because the true maxima would cause recompilation.
     bounds = chains["query_starts"], chains["key_starts"], len(queries), len(keys)
     mixed: Any = varlen_attn(queries, keys, values, *bounds, scale=scaling, window_size=CAUSAL)
     return mixed[None], None

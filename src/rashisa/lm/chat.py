@@ -24,13 +24,13 @@ from rashisa.lm.templates import Messages as Messages
 
 TRANSIENT_STATUSES = {408, 409, 429}
 TRANSIENT_FAILURE = r"^(no answer|HTTP (408|409|429|5))"
-"""Matches the failures that another run may not have."""
-# The key, the model's name or the account is at fault, so every other request would fail too.
+"""Matches the temporary failures, which may not happen in another run."""
+# These mean that the API key, the model's name or the account is wrong, so all requests would fail.
 FATAL_STATUSES = {401, 402, 403, 404}
 
 
 class Answer(NamedTuple):
-    """One of the two is None."""
+    """Either a reply's text or the cause of a failure. The other field is None."""
 
     text: str | None
     failure: str | None = None
@@ -71,7 +71,10 @@ class ChatClient:
     concurrency: int = 8
     requests_per_minute: float | None = None
     most_requests: int | None = None
-    """The cap on what is paid for: every request that the endpoint answers."""
+    """The most requests that one call of `ask` may need, not counting retries.
+
+    It limits the cost.
+    """
     attempts: int = 5
     timeout_seconds: float = 120
     first_wait_seconds: float = 1
@@ -97,7 +100,7 @@ class ChatClient:
             try:
                 return _read(client.chat.completions.create(**body))
             except openai.APIStatusError as error:
-                # The endpoint's own words can quote the key, so only its codes are shown.
+                # The endpoint's error message can quote the API key, so only its codes are shown.
                 failure = f"HTTP {error.status_code} {error.code or ''}".strip()
                 if error.status_code in FATAL_STATUSES or error.code == "insufficient_quota":
                     self._stopped.set()
@@ -123,7 +126,7 @@ class ChatClient:
             raise InputError(f"{requests} replies are not cached. Set {self.api_key_variable}.")
         direct = None
         if _is_loopback(self.base_url):
-            # A proxy that the environment names would look for the server on its own machine.
+            # Bypass any proxy, which would look for a loopback server on the proxy's own machine.
             direct = openai.DefaultHttpxClient(trust_env=False, verify=ssl.create_default_context())
         return openai.OpenAI(
             base_url=self.base_url,
@@ -134,10 +137,10 @@ class ChatClient:
         )
 
     def ask(self, chats: Sequence[Messages], **options: Any) -> list[Answer]:
-        """Answers come from the cache where they can. Failures are returned, and never cached."""
+        """Return each chat's reply, from the cache if possible. Failures are never cached."""
         bodies = [{"model": self.model, "messages": chat, **options} for chat in chats]
         keys = [digests.of_value(body) for body in bodies]
-        # A reply is kept under the text as it was given, and asked for with the composed text.
+        # The cache key uses the text as it was given, but the request is sent in NFC.
         new = {
             key: body | {"messages": composed_chat(body["messages"])}
             for key, body in zip(keys, bodies, strict=True)

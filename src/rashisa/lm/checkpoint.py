@@ -25,14 +25,14 @@ class Checkpoint:
     revision: str | None = None
     trust_remote_code: bool = False
     stands_for: str | None = None
-    """The name that messages give, where `source` is a temporary folder."""
+    """The name to show in messages, if `source` is a temporary folder."""
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "source", str(Path(self.source).expanduser()))
 
     @property
     def options(self) -> dict[str, Any]:
-        """For transformers' `from_pretrained`."""
+        """The keyword arguments for transformers' `from_pretrained`."""
         return {"revision": self.revision, "trust_remote_code": self.trust_remote_code}
 
     def refusal(self, cause: str) -> InputError:
@@ -40,13 +40,13 @@ class Checkpoint:
 
     @contextmanager
     def reading(self, part: str) -> Iterator[None]:
-        """Turn a library's complaint about the files into a refusal that names the model."""
+        """Turn a library's error about the files into an InputError that names the model."""
         try:
             yield
         except InputError:
             raise
         except (OSError, ValueError, KeyError, SafetensorError, UnpicklingError) as error:
-            # transformers goes on to list every architecture that it knows.
+            # Cut off the list of every known architecture, which transformers appends.
             cause = str(error).partition("\nModel type should be")[0]
             raise self.refusal(f"its {part} cannot be loaded. {cause}") from error
         except RuntimeError as error:
@@ -73,7 +73,7 @@ class Checkpoint:
             return dict(json.loads(file.read_bytes())) if file else {}
 
     def whole(self) -> "Checkpoint":
-        """The checkpoint with all the weights: an adapter's base, or else this one."""
+        """Return the checkpoint with the full weights: an adapter's base, or else this one."""
         base = hub.base_of(self.source, self.revision)
         if base is None:
             return self
@@ -90,7 +90,7 @@ class Checkpoint:
         )
 
     def quantisation(self) -> dict[str, Any]:
-        """How the stored weights are quantised. Empty if they are not."""
+        """Return the config's quantisation settings, which are empty for unquantised weights."""
         return self.stored_config().get("quantization_config") or {}
 
     def require_loadable_as(self, dtype: str) -> None:

@@ -4,7 +4,10 @@ import torch
 
 
 def draw(logits: torch.Tensor, random: torch.Generator | None = None) -> torch.Tensor:
-    """An index for each row, from one random number. torch.multinomial draws one for each logit."""
+    """Sample an index for each row with one random number.
+
+    torch.multinomial draws one per logit.
+    """
     cumulative = logits.float().softmax(-1).cumsum(-1)
     point = 1 - torch.rand(len(logits), 1, generator=random, device=logits.device)
     return torch.searchsorted(cumulative, point * cumulative[:, -1:])[:, 0]

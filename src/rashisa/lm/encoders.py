@@ -13,7 +13,7 @@ from rashisa.lm.soundness import load_weights, looks_ahead, require_fitting_voca
 from rashisa.lm.tokenizer_files import load_tokenizer, lone_sentencepiece
 
 PROBE = "NHKのｺﾝﾋﾞﾆで𠮷田に会う"
-"""It has capitals, half-width kana and a character that few vocabularies know."""
+"""A test text with capitals, half-width kana and a character that few vocabularies know."""
 
 
 def _tokenizer(checkpoint: Checkpoint) -> Any:

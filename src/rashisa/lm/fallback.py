@@ -1,4 +1,4 @@
-"""Use a fast path only after it has given the plain path's numbers on this device."""
+"""Use a fast implementation only after it has matched the plain one on this device."""
 
 import warnings
 from collections.abc import Callable, Iterator, Sequence
@@ -8,7 +8,7 @@ from typing import TypeVar
 import torch
 
 LARGEST_RELATIVE_GAP = 0.2
-"""It leaves room for bfloat16. A wrong mask gives about 1."""
+"""This allows for bfloat16's rounding. A wrong attention mask gives a gap of about 1."""
 T = TypeVar("T")
 
 
@@ -16,9 +16,9 @@ T = TypeVar("T")
 def first_that_agrees(
     ways: Sequence[AbstractContextManager[T]], plain: T, measure: Callable[[T], torch.Tensor]
 ) -> Iterator[T]:
-    """Enter the first fast way that runs here and gives the plain way's numbers, or else none.
+    """Enter the first of `ways` that runs here and matches `plain`, or else yield `plain`.
 
-    Kernels differ by card, and torch.compile needs a C compiler that a node may lack.
+    Kernels differ between GPUs, and torch.compile needs a C compiler that a node may lack.
     """
     expected = measure(plain) if ways else torch.zeros(0)
     with ExitStack() as entered:

@@ -16,14 +16,14 @@ SHARE_FOR_WEIGHTS = 0.9
 
 
 def _quantised_bits(stored: dict[str, Any], dtype: Dtype) -> float | None:
-    """For a weight of a linear layer. A format that is not known counts at full size."""
+    """Return the bits per weight in linear layers, or None for an unquantised or unknown format."""
     if dtype == "nf4" or stored.get("load_in_4bit"):
         return NF4_BITS
     return 8 if stored.get("load_in_8bit") else stored.get("bits")
 
 
 def loaded_bytes(checkpoint: Checkpoint, dtype: Dtype, usual: torch.dtype, masked: bool) -> int:
-    """`usual` is what `auto` means on the GPU in question."""
+    """Return the size of the loaded weights. `usual` is the dtype that `auto` means on the GPU."""
     network = skeleton(checkpoint, masked)
     full = 8 * loading_options(checkpoint, dtype, usual)["dtype"].itemsize
     few = _quantised_bits(checkpoint.quantisation(), dtype) or full

@@ -1,4 +1,4 @@
-"""Run a transformers model on packed trees, or on one sequence as it was built to."""
+"""Run a transformers model on packed prefix trees, or in the ordinary way on one sequence."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -10,17 +10,19 @@ from rashisa.lm.prefix_cache import PrefixCache
 from rashisa.lm.prefix_trees import Batch, Path, visible
 
 Network = Any
-"""A transformers causal model, bare or inside peft."""
+"""A transformers causal model, which may be wrapped by peft."""
 
 # On a GPU, transformers otherwise fetches unpinned code while loading, and fails when offline.
 WITHOUT_HUB_KERNELS: dict[str, Any] = {"use_kernels": False}
-# Every layer of these mixes tokens by attention alone, and takes positions from `position_ids`.
-# ALiBi, convolution and recurrence do not, and some of those go wrong without an error.
+# In these architectures, tokens interact only through attention, and positions come only from
+# `position_ids`. That is not true of ALiBi, convolution or recurrence, and some such models would
+# give wrong numbers on prefix trees without any error.
 TREE_MODEL_TYPES = {
     *["llama", "mistral", "qwen2", "qwen3", "gpt2", "gpt_neox", "gpt_oss"],
     *["gemma2", "gemma3_text"],
 }
-# These rescale rotary angles by the batch's longest position, so neighbours would move a score.
+# These rescale rotary angles by the batch's longest position, so a score would depend on the other
+# sequences in its batch.
 BATCH_DEPENDENT_ROPE = {"dynamic", "longrope"}
 OUTPUTS_AT_ONCE = 1024
 
@@ -35,7 +37,7 @@ def takes_trees(config: Any) -> bool:
 
 
 def _bare(network: Network) -> Network:
-    """The model inside DistributedDataParallel, which passes on nothing but the call."""
+    """Unwrap DistributedDataParallel, which does not expose the model's attributes."""
     return getattr(network, "module", network)
 
 
@@ -53,25 +55,26 @@ def _mask(
     by_layer = getattr(network.config, "layer_types", None)
     if not window or not (by_layer or network.config.model_type == "mistral"):
         return additive(allowed)
-    # The window counts steps up the tree, not places in the row.
+    # The sliding window is measured by depth in the tree, and not by index in the row.
     near = additive(allowed & (keys[:, None, :] > queries[:, :, None] - window))
     return {"full_attention": additive(allowed), "sliding_attention": near} if by_layer else near
 
 
 def logits_at(network: Network, outputs: torch.Tensor, **inputs: Any) -> torch.Tensor:
-    """(outputs, vocabulary): run the output layer only at these flat places of the batch."""
+    """Return logits, of shape (outputs, vocabulary), at these indices of the flattened batch."""
 
     def keep_needed(_layer: torch.nn.Module, hidden: tuple[torch.Tensor]) -> torch.Tensor:
         return hidden[0].flatten(0, 1)[outputs.to(hidden[0].device)][None]
 
-    # A hook, not a call of our own, so that whatever the model does to its logits still happens.
+    # Use a hook instead of calling the output layer, so that the model still applies its own
+    # scaling or capping to the logits.
     with _bare(network).get_output_embeddings().register_forward_pre_hook(keep_needed):
         logits: torch.Tensor = network(**inputs).logits[0]
     return logits
 
 
 def tree_logits(network: Network, batch: Batch, cache: PrefixCache | None = None) -> torch.Tensor:
-    """The logits at the batch's outputs. Every tree hangs below the memory's one chain."""
+    """Return the logits at the batch's outputs. Every tree continues the prefix in `cache`."""
     depth = 0 if cache is None else cache.get_seq_length()
     allowed = torch.nn.functional.pad(visible(batch["ends"]), (depth, 0), value=True)
     positions = batch["positions"] + depth
@@ -101,14 +104,14 @@ def attending_by(network: Network, name: str) -> Iterator[None]:
 def label_logprobs(
     logits: torch.Tensor, sources: torch.Tensor, labels: torch.Tensor
 ) -> torch.Tensor:
-    """The float32 log-probability of each label under its source's row of logits."""
+    """Return each label's float32 log-probability under the row of logits that `sources` names."""
     totals = torch.cat([part.float().logsumexp(-1) for part in logits.split(OUTPUTS_AT_ONCE)])
     sources, labels = sources.to(logits.device), labels.to(logits.device)
     return logits[sources, labels].float() - totals[sources]
 
 
 def plain_logprobs(network: Network, path: Path) -> torch.Tensor:
-    """One sequence, no mask, no hook: the oracle for everything above.
+    """Score one sequence with no mask and no hook. The fast paths are tested against this.
 
     fed         S   a   b
     predicts    a   b   c

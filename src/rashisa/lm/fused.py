@@ -20,16 +20,17 @@ def can_fuse(network: Network) -> bool:
 
 
 def _norm(layer: Any, hidden: torch.Tensor) -> torch.Tensor:
-    with torch.autocast("cuda", enabled=False):  # which would widen it to float32
+    with torch.autocast("cuda", enabled=False):  # Autocast would convert the norm to float32.
         weight = layer.weight
         return torch.rms_norm(hidden.to(weight.dtype), weight.shape, weight, layer.variance_epsilon)
 
 
 @contextmanager
 def fused(network: Network, compiled: bool) -> Iterator[None]:
-    """One kernel for each norm, or with `compiled` each block through torch.compile.
+    """Use one kernel for each RMS norm or, with `compiled`, run each block through torch.compile.
 
-    The blocks share their code, so it is compiled once. They must be run without a cache.
+    The blocks share their code, so it is compiled once. Compiled blocks must be run without a
+    key-value cache.
     """
     with ExitStack() as undo:
         for layer in network.modules() if can_fuse(network) else []:

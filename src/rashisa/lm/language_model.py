@@ -22,11 +22,11 @@ from rashisa.lm.prefix_trees import Path, Rows
 from rashisa.lm.vocabulary import Vocabulary
 
 SHORTEST_CACHED_PREFIX = 32
-"""A shorter prefix costs less to repeat in each row than to run by itself."""
+"""A shorter prefix is cheaper to repeat in each row than to compute separately and cache."""
 WIDTH_MULTIPLE = {"cpu": 1, "cuda": 16}
-"""A GPU's attention kernels copy a mask of any other width in every layer."""
+"""On a GPU, attention kernels copy the mask in every layer unless its width is such a multiple."""
 WORTH_COMPILING = 6e16
-"""Tokens times parameters: over a minute on an H200."""
+"""In tokens times parameters. This much work takes over a minute on an H200."""
 
 
 @dataclass
@@ -38,11 +38,11 @@ class LanguageModel:
     batch_tokens: int
     """The most tokens in a batch, padding included. It halves whenever memory runs out."""
     uses_forest: bool
-    """Set it to False for the plain path: one sequence at a time."""
+    """Whether sequences are packed as prefix trees. If False, they are run one at a time."""
     turn_ends: tuple[int, ...] = ()
     """Tokens that end a reply besides the vocabulary's end token, such as Gemma's."""
     compiles: bool | None = None
-    """Whether blocks go through torch.compile on a GPU. None: if the job is long enough."""
+    """Whether blocks go through torch.compile on a GPU. With None, only long jobs are compiled."""
     is_tunable: bool = True
     """False for an adapter loaded as a model, since tuning would replace that adapter."""
 
@@ -59,18 +59,21 @@ class LanguageModel:
         return {token for token in (self.vocabulary.end, *self.turn_ends) if token is not None}
 
     def plan_rows(self, paths: Sequence[Path], chosen: Sequence[int], before: int = 0) -> SizedRows:
-        """`before` is the length of a cached prefix."""
+        """Group the chosen paths into rows. `before` is the length of their cached prefix."""
         if self.uses_forest:
             hidden_size = self.network.config.hidden_size
             return prefix_trees.plan_rows(paths, chosen, hidden_size, self.batch_tokens, before)
         return sorted(((len(paths[i].tokens) - 1, [i]) for i in chosen), reverse=True)
 
     def cache_prefix(self, paths: list[Path]) -> tuple[PrefixCache | None, list[Path]]:
-        """Compute once a long beginning that all paths share. Gives it, and the paths after it."""
+        """Compute the key-value cache of a long prefix that all paths share.
+
+        Return the cache, or None if there is no such prefix, and the rest of each path.
+        """
         if len(paths) < 2 or not self.uses_forest:
             return None, paths
         first, last = min(paths).tokens, max(paths).tokens
-        # The token that predicts a scored one must stay in the rows.
+        # The token before the first scored token predicts it, and so must not be in the cache.
         length = min(prefix_trees.shared_length(first, last), *(p.first_scored - 1 for p in paths))
         if length < SHORTEST_CACHED_PREFIX:
             return None, paths
@@ -87,7 +90,11 @@ class LanguageModel:
     def _run(
         self, paths: Sequence[Path], cache: PrefixCache | None, rows: Rows
     ) -> list[torch.Tensor]:
-        """The results stay on the device, so that it works while the next batch is laid out."""
+        """Score one batch.
+
+        The results stay on the device, so that a GPU can keep working while the next batch is
+        built.
+        """
         if not self.uses_forest:
             return [plain_logprobs(self.network, paths[index]) for (index,) in rows]
         device = self.network.device
@@ -103,7 +110,10 @@ class LanguageModel:
     def _kernels(
         self, paths: list[Path], cache: PrefixCache | None
     ) -> AbstractContextManager[None]:
-        """Fused norms were checked at load, and compiled blocks are checked here."""
+        """Choose between fused norms and compiled blocks.
+
+        Fused norms were verified when the model was loaded. Compiled blocks are verified here.
+        """
         if not (self.uses_forest and can_fuse(self.network)):
             return nullcontext()
         size = sum(len(path.tokens) for path in paths) * self.network.num_parameters()

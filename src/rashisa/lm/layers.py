@@ -21,9 +21,9 @@ def skeleton(checkpoint: Checkpoint, masked: bool = False) -> Any:
 
 
 def read_directly(network: Any) -> list[str]:
-    """A state-space mixer multiplies by these layers' weights itself, without calling the layers.
+    """Return the layers whose weights a state-space mixer uses without calling the layers.
 
-    So it would skip an adapter, and would take packed 4-bit weights for numbers.
+    The mixer would ignore an adapter on such a layer, and would misread packed 4-bit weights.
     """
     return [
         f"{name}.{projection}"
@@ -35,7 +35,7 @@ def read_directly(network: Any) -> list[str]:
 
 
 def linear_layers(network: Any) -> dict[str, Any]:
-    """By name, all but the output layer and those that are read directly."""
+    """Return the linear layers by name, except the output layer and those in `read_directly`."""
     output, left_out = network.get_output_embeddings(), set(read_directly(network))
     return {
         name: layer

@@ -26,13 +26,14 @@ BATCH_TOKENS = {"cpu": 1024, "cuda": 16384}
 WINDOW_SETTINGS = ["max_position_embeddings", "max_seq_len", "seq_length"]
 # sdpa drops gemma2's cap on attention scores.
 NEEDS_EAGER = {"gemma2"}
-# Trees that branch at the root, in the middle and at the end, so that a leak or a wrong position
-# shows. The limits are on the mean gap to the plain path, in nats a token.
+# Test inputs whose trees branch at the root, in the middle and at the end, so that a wrong mask or
+# a wrong position changes their scores.
 PROBE = [
     ("", ["The cat sat on the mat.", "雨が降ったので、試合は中止になった。"]),
     ("She opened the door and", [" went out into the rain.", " saw nobody there.", " saw it."]),
 ]
-# Then the same after a prompt long enough to be remembered.
+# They are also tested after this prompt, which is long enough to go into a key-value cache. The two
+# limits are on the mean difference from the plain path, in nats per token.
 PROBE_PROMPT = "It was late, and the last train had gone. " * 4
 FLOAT32_LIMIT, HALF_PRECISION_LIMIT = 1e-3, 0.2
 
@@ -62,8 +63,8 @@ def _network(checkpoint: Checkpoint, dtype: Dtype) -> Any:
         network = load_weights(
             AutoModelForCausalLM,
             files,
-            # A model that also reads images is loaded without those parts. An encoder's pooler
-            # is let through too, so that it is refused below for the cause that matters.
+            # A model that also reads images is loaded without its image parts. An encoder's pooler
+            # is allowed too, so that the encoder is refused below with a clearer message.
             other_heads="text_config" in config.sub_configs
             or type(config) in MODEL_FOR_MASKED_LM_MAPPING,
             device_map=device_map(checkpoint, dtype),
@@ -86,7 +87,10 @@ def _network(checkpoint: Checkpoint, dtype: Dtype) -> Any:
 def load_checkpoint(
     checkpoint: Checkpoint, whole: Checkpoint, dtype: Dtype, system_message: str | None
 ) -> LanguageModel:
-    """`whole` is the base of `checkpoint` if that is an adapter, and otherwise the same."""
+    """Load a model.
+
+    `whole` is the base model if `checkpoint` is an adapter, or else `checkpoint`.
+    """
     words = checkpoint if has_tokenizer(checkpoint) else whole
     if not (config := whole.stored_config()):
         raise whole.refusal("its config.json is not found.")

@@ -22,10 +22,10 @@ EXAMPLES_WORTH_COMPILING = 20_000
 class Packer:
     model: LanguageModel
     in_one_row: bool = False
-    """With variable-length attention, so that nothing is padded and nothing masked."""
+    """Whether to pack all paths into one row, for variable-length attention without padding."""
 
     def pack(self, paths: list[prefix_trees.Path]) -> tuple[dict[str, Any], list[int]]:
-        """The batch, and the order in which its labels go through the paths."""
+        """Return the batch, and the order of the paths in its labels."""
         if self.in_one_row:
             rows = [sorted(range(len(paths)), key=paths.__getitem__)]
         else:
@@ -35,19 +35,22 @@ class Packer:
         return {**batch, **extra}, [index for row in rows for index in row]
 
     def logits(self, network: Network, batch: Any) -> torch.Tensor:
-        """At the batch's outputs. `network` is the model's own, as Trainer has wrapped it."""
+        """Return the logits at the batch's outputs. `network` is the model as Trainer wraps it."""
         inputs = {"input_ids": batch["tokens"], "use_cache": False}
         if self.in_one_row:
             inputs |= {"position_ids": batch["positions"], "chains": batch["chains"]}
         elif self.model.uses_forest:
             return tree_logits(network, batch)
-        # Adapters keep float32 weights, and would otherwise compute in float32 too.
+        # Adapters keep float32 weights, and without autocast would also compute in float32.
         with torch.autocast("cuda", self.model.network.dtype, enabled=self.in_one_row):
             return logits_at(network, batch["outputs"], **inputs)
 
 
 def _probe(packer: Packer) -> torch.Tensor:
-    """The first trained weights' gradient on a few trees. It has passed through every layer."""
+    """Return the gradient of the first trainable weights on a few random trees.
+
+    It has passed back through every layer, so it shows an error in any of them.
+    """
     network, random = packer.model.network, np.random.default_rng(0)
     stem, *twigs = random.integers(network.config.vocab_size, size=(5, 24)).tolist()
     paths = [
@@ -69,11 +72,12 @@ def _fast(model: LanguageModel, in_one_row: bool, compiled: bool) -> Iterator[Pa
 def packing(
     model: LanguageModel, examples: float, dropout: bool = True
 ) -> AbstractContextManager[Packer]:
-    """The fastest way that this device has to train on so many examples."""
+    """Choose the fastest way to train on this many examples on this device."""
     model.require_tunable()
     network, ways = model.network, []
     if model.uses_forest and can_fuse(network) and not network.config.attention_dropout:
-        network.train(dropout)  # as it will be, so that the probe's compiled code serves
+        # Set training's mode now, so that the probe's compiled code is reused.
+        network.train(dropout)
         in_one_row = network.dtype != torch.float32
         compiles = model.compiles_for(examples >= EXAMPLES_WORTH_COMPILING)
         ways = [_fast(model, in_one_row, compiled) for compiled in [True] * compiles + [False]]

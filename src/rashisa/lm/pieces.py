@@ -1,6 +1,7 @@
-"""Two kinds of vocabulary file, each read as it is. Tokenizer classes rebuild them, some wrongly.
+"""Read tokenizer.json and sentencepiece files directly, as some tokenizer classes alter them.
 
-In both, a special token answers only to its alias, so that its spelling in a text is text.
+In both, a special token is matched only by a private alias. If a text contains its usual spelling,
+such as `</s>`, that is encoded as ordinary text.
 """
 
 import json
@@ -24,9 +25,10 @@ def any_of(spellings: Any) -> re.Pattern[str]:
 
 
 def composing(normalizer: dict[str, Any] | None) -> dict[str, Any] | None:
-    """The tokenizers library applies a sentencepiece table to a kana and its voicing mark apart.
+    """Add NFC after a sentencepiece normalisation table.
 
-    That leaves `ﾋﾞ` as `ヒ` and a lone mark, where sentencepiece gives `ビ`.
+    The tokenizers library applies the table to a kana and its voicing mark separately. That turns
+    `ﾋﾞ` into `ヒ` and a separate mark, where sentencepiece gives `ビ`.
     """
     if normalizer and normalizer["type"] == "Sequence":
         return normalizer | {"normalizers": list(map(composing, normalizer["normalizers"]))}
@@ -36,7 +38,7 @@ def composing(normalizer: dict[str, Any] | None) -> dict[str, Any] | None:
 
 
 def _literal(backend: Tokenizer, aliases: dict[str, str], lower_case: bool) -> Tokenizer:
-    """A copy in which special tokens answer only to their aliases, and nothing is added.
+    """Return a copy that matches special tokens only by their aliases, and adds no tokens itself.
 
     Turning off the matching of special tokens is not enough: a Unigram model has `</s>` among
     its pieces too, and chat templates need their special tokens in the same string as the text.
@@ -116,7 +118,7 @@ class SentencePieceFile:
             self._later = SentencePieceProcessor(model_proto=model.SerializeToString())
 
     def _parts(self, text: str) -> Iterator[tuple[int, str, Any]]:
-        """Each part's start, its text, and what encodes it: None for a token matched whole."""
+        """Yield each part's start, its text and its encoder, which is None for an added token."""
         start = 0
         for at, part in enumerate(self._splitter.split(text)):
             if part:
@@ -148,13 +150,14 @@ class SentencePieceFile:
             origin = [start + at for at, each in enumerate(part) for _ in self._cased(each)]
             tokens += found["ids"]
             for first, end in found["offsets"]:
-                # Of the tokens that come from one character, only the last is given a width.
+                # If one character becomes several tokens, sentencepiece gives all but the last an
+                # empty span.
                 first = min(first, len(origin) - 1)
                 spans.append((origin[first], origin[max(first, end - 1)] + 1))
         return tokens, spans
 
     def decode(self, tokens: list[int]) -> str:
-        """Ids beyond the vocabulary, which padded embeddings can give, have no text."""
+        """Decode tokens. Skip ids beyond the vocabulary, which padded embeddings can produce."""
         own = range(self._first.get_piece_size())
         pieces = [
             self._first.id_to_piece(token) if token in own else self._added.get(token, "")

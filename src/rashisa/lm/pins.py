@@ -1,6 +1,6 @@
-"""The file that stands for a model in the workflow: one exact revision, loaded one way.
+"""A pin is the file that represents a model in the workflow: its revision and how to load it.
 
-Nothing here imports torch, so that a cheap job can read it.
+Nothing here imports torch, so that a cheap job can read a pin.
 """
 
 import json
@@ -17,7 +17,7 @@ def _located(pin: dict[str, Any]) -> dict[str, Any]:
 
 
 def read_pin(file: Path) -> dict[str, Any]:
-    """A hub model's source becomes its cached folder, so that a node needs no network.
+    """Read a pin. A hub model's source becomes its cached folder, so that a node needs no network.
 
     Only an adapter's pin has a `base`, and `system_message` is there only if it is set.
     """
@@ -26,7 +26,10 @@ def read_pin(file: Path) -> dict[str, Any]:
 
 
 def checkpoints_of(pin: dict[str, Any]) -> tuple[Checkpoint, Checkpoint]:
-    """The model, and the checkpoint with all the weights. They differ for an adapter."""
+    """Return the model's checkpoint and the one with its full weights.
+
+    They differ for an adapter.
+    """
     own, whole = (
         Checkpoint(each["source"], each["revision"], pin["trust_remote_code"])
         for each in (pin, pin.get("base", pin))
@@ -35,7 +38,7 @@ def checkpoints_of(pin: dict[str, Any]) -> tuple[Checkpoint, Checkpoint]:
 
 
 def require_tunable(file: Path, dtype: str | None = None) -> None:
-    """It reads no weights, so a job without a GPU can ask."""
+    """Raise if the model cannot be tuned. This reads no weights, so it needs no GPU."""
     pin = read_pin(file)
     checkpoint, _ = checkpoints_of(pin)
     if checkpoint.file(ADAPTER_CONFIG):

@@ -1,4 +1,4 @@
-"""Put a model on its devices, and never move part of it off the GPUs in silence."""
+"""Place a model on its devices. If part of it does not fit on the GPUs, warn or refuse."""
 
 import os
 import warnings
@@ -16,7 +16,7 @@ OFF_THE_GPUS = {"cpu", "disk"}
 
 
 def _own_gpus() -> list[int]:
-    """Under torchrun each process has a whole copy on its own GPU."""
+    """Return this process's GPUs. Under torchrun, each process has a whole model on one GPU."""
     rank = os.environ.get("LOCAL_RANK")
     return [int(rank)] if rank else list(range(torch.cuda.device_count()))
 
@@ -40,7 +40,7 @@ def _require_room(checkpoint: Checkpoint, dtype: Dtype, has_spilled: bool) -> No
 
 
 def device_map(checkpoint: Checkpoint, dtype: Dtype) -> str:
-    """A job that requires its GPUs stops here, before any weight is read, if they are too few."""
+    """Return the device map. If GPUs are required and too few, raise before reading any weights."""
     if not torch.cuda.is_available():
         return "cpu"
     if os.environ.get(REQUIRED):
@@ -49,7 +49,7 @@ def device_map(checkpoint: Checkpoint, dtype: Dtype) -> str:
 
 
 def check_placement(checkpoint: Checkpoint, dtype: Dtype, network: Any) -> None:
-    """Weights that should fit can still spill, as when another program holds GPU memory."""
+    """Check that no weights were offloaded, as can happen when another program holds GPU memory."""
     places = getattr(network, "hf_device_map", None) or {"": network.device.type}
     if not torch.cuda.is_available() or OFF_THE_GPUS.isdisjoint(map(str, places.values())):
         return

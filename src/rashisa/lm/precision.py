@@ -16,7 +16,10 @@ def usual_dtype(on_gpu: bool) -> torch.dtype:
 
 
 def loading_options(checkpoint: Checkpoint, dtype: Dtype, usual: torch.dtype) -> dict[str, Any]:
-    """For `from_pretrained`. `usual` is what `auto` means, and what nf4 computes in."""
+    """Return options for `from_pretrained`.
+
+    `usual` is the dtype for `auto` and for nf4's compute.
+    """
     if dtype not in get_args(Dtype):
         raise ValueError(f"dtype must be one of {', '.join(get_args(Dtype))}, not {dtype!r}")
     checkpoint.require_loadable_as(dtype)
@@ -27,15 +30,15 @@ def loading_options(checkpoint: Checkpoint, dtype: Dtype, usual: torch.dtype) ->
             load_in_4bit=True,
             bnb_4bit_quant_type="nf4",
             bnb_4bit_compute_dtype=usual,
-            # A list takes the place of the usual exception, which is the output layer.
+            # Giving a list replaces the default, which skips the output layer, so add that too.
             llm_int8_skip_modules=[*kept, "lm_head"] if kept else None,
         )
     elif checkpoint.quantisation().get("quant_method") == "mxfp4":
-        # Its kernels come from the hub while loading, which an offline node cannot do.
+        # MXFP4's kernels are downloaded from the hub while loading, which fails on an offline node.
         options["quantization_config"] = Mxfp4Config(dequantize=True)
     return options
 
 
 def is_exact(network: Any) -> bool:
-    """Whether it computes in float32 throughout, so that two ways to one number must agree."""
+    """Return whether the network computes only in float32, so that rounding errors are tiny."""
     return network.dtype == torch.float32 and not hasattr(network, "hf_quantizer")

@@ -1,4 +1,4 @@
-"""Keys and values of tokens that are already computed, shared by every row that follows them."""
+"""A key-value cache for a prefix that every row of a batch shares."""
 
 from typing import Any
 
@@ -6,7 +6,7 @@ import torch
 from transformers import Cache
 
 KeysAndValues = dict[int, tuple[torch.Tensor, torch.Tensor]]
-"""By layer. Each is (rows, heads, tokens, width)."""
+"""The keys and values of each layer. Each tensor is (rows, heads, tokens, width)."""
 
 
 class PrefixCache(Cache):

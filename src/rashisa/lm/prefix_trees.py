@@ -1,7 +1,8 @@
-"""Lay token sequences out as prefix trees, packed into rows.
+"""Lay out token sequences as prefix trees, packed into the rows of a batch.
 
-Two sequences `S a b c` and `S a d e` share `S a`. A sequence's last token is only predicted,
-never fed. Depth first, token i sees token j exactly when j <= i < end[j]:
+Two sequences `S a b c` and `S a d e` share `S a`. A sequence's last token is only predicted, and is
+never an input. Tokens are laid out depth first, so token i attends to token j exactly when j <= i <
+end[j]:
 
     token      S  a  b  d
     position   0  1  2  2
@@ -14,13 +15,13 @@ from typing import NamedTuple, TypedDict, cast
 import numpy as np
 import torch
 
-# A row's fixed cost, in tokens. It keeps rows from getting tiny.
+# A row's fixed cost, in tokens. It prevents very short rows.
 ROW_OVERHEAD = 8
-COST_OF_A_CACHED_TOKEN = 0.02  # each row copies its keys and values
+COST_OF_A_CACHED_TOKEN = 0.02  # Each row copies the cached keys and values.
 
 
 class Path(NamedTuple):
-    """A sequence whose tokens from index `first_scored` (at least 1) on need a probability."""
+    """A sequence whose tokens are scored from index `first_scored`, which is at least 1."""
 
     tokens: list[int]
     first_scored: int
@@ -38,9 +39,9 @@ class Batch(TypedDict):
     tokens: torch.Tensor  # (rows, width)
     positions: torch.Tensor  # (rows, width)
     ends: torch.Tensor  # (rows, width)
-    outputs: torch.Tensor  # (outputs,) the flat places where the output layer is needed
+    outputs: torch.Tensor  # (outputs,) the indices in the flattened batch that need logits
     sources: torch.Tensor  # (labels,) the output that predicts each label
-    labels: torch.Tensor  # (labels,) the scored tokens, path after path
+    labels: torch.Tensor  # (labels,) the scored tokens of all paths, concatenated
 
 
 def shared_length(first: Sequence[object], second: Sequence[object]) -> int:
@@ -60,11 +61,11 @@ def shared_length(first: Sequence[object], second: Sequence[object]) -> int:
 def _cut_into_rows(
     fed: list[list[int]], hidden_size: int, most_tokens: int, overhead: float
 ) -> list[tuple[int, range]]:
-    """Cut sorted sequences into rows, each given as its size and its range of sequences.
+    """Split sorted sequences into rows. Return each row's size and its range of sequences.
 
-    A cut repeats the prefix that its two sides share, and a long row pays for dense attention:
-    4 * size * hidden operations a token and layer, beside 24 * hidden^2 for the rest.
-    Each row ends where the work for each new token is least.
+    Short rows waste work, because the prefix shared across a split is computed twice. Long rows
+    waste work on dense attention, which takes 4 * size * hidden operations per token and layer,
+    against 24 * hidden^2 for the rest. Each row ends where the work per new token is lowest.
     """
     shared = np.array([0, *map(shared_length, fed, fed[1:]), 0])
     new_before = np.cumsum([0, *(np.array([len(tokens) for tokens in fed]) - shared[:-1])])
@@ -88,7 +89,10 @@ def plan_rows(
     most_tokens: int,
     before: int = 0,
 ) -> list[tuple[int, list[int]]]:
-    """Rows of the chosen paths with their sizes, longest first. Each follows `before` tokens."""
+    """Return rows of the chosen paths with their sizes, longest first.
+
+    `before` is the length of the cached prefix that every row follows.
+    """
     fed = {index: paths[index].tokens[:-1] for index in chosen}
     order = sorted(fed, key=fed.__getitem__)
     overhead = ROW_OVERHEAD + before * COST_OF_A_CACHED_TOKEN
@@ -98,9 +102,9 @@ def plan_rows(
 
 
 def lay_out(paths: Sequence[Path], rows: Rows, multiple: int = 1) -> Batch:
-    """Right for any order within a row, and smallest for the order of `plan_rows`.
+    """Build a batch from rows of paths, with its width padded to a multiple of `multiple`.
 
-    The width is padded to a `multiple`.
+    Any order within a row is correct, but the order from `plan_rows` gives the smallest batch.
     """
     columns: list[tuple[list[int], list[int], list[int]]] = []
     predictors: list[list[int]] = []
@@ -109,7 +113,7 @@ def lay_out(paths: Sequence[Path], rows: Rows, multiple: int = 1) -> Batch:
         tokens: list[int] = []
         positions: list[int] = []
         ends: list[int] = []
-        chain: list[int] = []  # the places of the previous path's tokens
+        chain: list[int] = []  # the indices in the row of the previous path's tokens
         previous: list[int] = []
         predictors.append([])
         for path in (paths[index] for index in members):
@@ -130,7 +134,7 @@ def lay_out(paths: Sequence[Path], rows: Rows, multiple: int = 1) -> Batch:
 
     width = -(-max(len(tokens) for tokens, _, _ in columns) // multiple) * multiple
     grid = np.zeros((3, len(rows), width), np.int64)
-    grid[2] = np.arange(1, width + 1)  # padding sees itself alone
+    grid[2] = np.arange(1, width + 1)  # A padding token attends only to itself.
     for row, values in enumerate(columns):
         grid[:, row, : len(values[0])] = values
     flat = np.concatenate([np.array(p, np.int64) + r * width for r, p in enumerate(predictors)])

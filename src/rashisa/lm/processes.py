@@ -12,7 +12,7 @@ from rashisa.jobs.progress import logger
 
 
 def process_count(batch_size: int) -> int:
-    """As many as there are GPUs and as divide the batch, so that its size never depends on them."""
+    """Return the most GPUs that divide the batch evenly, so that the batch size never changes."""
     gpus = max(1, torch.cuda.device_count())
     return max(count for count in range(1, gpus + 1) if batch_size % count == 0)
 
@@ -26,7 +26,7 @@ def _worker(level: int, function: Callable[..., None], *arguments: Any) -> None:
 
 
 def run_in_processes(count: int, function: Callable[..., None], *arguments: Any) -> None:
-    """Call a module's function in each process. With one, simply call it."""
+    """Call a module-level function in each of `count` processes, or in this one if `count` is 1."""
     if count == 1:
         function(*arguments)
         return

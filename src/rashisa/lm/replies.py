@@ -1,4 +1,4 @@
-"""The cache of chat replies. It only ever appends, so shards share it safely on a network drive."""
+"""The cache of chat replies. Files are only appended to, so jobs can share it without locks."""
 
 import json
 import threading
@@ -24,7 +24,7 @@ class ReplyCache:
         for file in sorted(folder.glob("*.jsonl")):
             with file.open("rb") as lines:
                 for line in lines:
-                    with suppress(json.JSONDecodeError):  # a kill can cut the last line
+                    with suppress(json.JSONDecodeError):  # A kill can truncate the last line.
                         row = json.loads(line)
                         self.replies.setdefault(row["request"], row["reply"])
 

@@ -20,32 +20,41 @@ Item = tuple[Context, Sequence[str]]
 @dataclass(frozen=True)
 class ItemScores:
     scores: list[float]
-    """Each candidate's log-probability in nats. Only differences within the item mean anything."""
+    """Each candidate's log-probability in nats. Only differences within the item are meaningful."""
     scored_tokens: list[int]
     """How many tokens each score sums."""
     cut_tokens: int
     """How many tokens of the context did not fit the model's window."""
     unknown_tokens: int
-    """The most tokens outside the vocabulary in the context with any one candidate."""
+    """The number of unknown tokens in the context and a candidate, for the worst candidate."""
     nested: bool
-    """One candidate's tokens begin another's, so it cannot lose."""
+    """Whether one candidate's tokens are a prefix of another's.
+
+    The shorter can never score lower.
+    """
 
 
 @dataclass(frozen=True)
 class TextSurprisal:
     bits: list[float]
-    """For each segment."""
+    """The surprisal of each segment."""
     tokens: list[float]
-    """For each segment. One that straddles two is shared between them."""
+    """The number of tokens in each segment.
+
+    A token that spans two segments is split between them.
+    """
     unknown_tokens: int
 
 
 def item_paths(
     window: int | None, context: list[int], wholes: list[list[int]]
 ) -> tuple[list[Path], int]:
-    """An item's paths and the tokens cut. All lose the same ones, after the first token."""
+    """Return an item's paths, and how many tokens were cut to fit the window.
+
+    Every path loses the same tokens, starting after its first token.
+    """
     shared = max(1, min((shared_length(context, whole) for whole in wholes), default=0))
-    # The last token is not fed.
+    # The last token is only predicted, so it takes no room in the window.
     cut = max(0, max(map(len, wholes), default=0) - 1 - window) if window else 0
     if cut >= shared:
         raise ValueError(f"A candidate alone is longer than the model's {window} tokens.")
@@ -60,7 +69,10 @@ def _finite(values: list[float]) -> list[float]:
 
 @contextmanager
 def _sparing_the_collector() -> Iterator[None]:
-    """Our many small lists set off collections, each of which would walk all of torch's objects."""
+    """Hide existing objects from the garbage collector.
+
+    Our many small lists trigger collections, and each would otherwise scan all of torch's objects.
+    """
     gc.freeze()
     try:
         yield
@@ -70,7 +82,7 @@ def _sparing_the_collector() -> Iterator[None]:
 
 @_sparing_the_collector()
 def score_items(model: LanguageModel, items: Sequence[Item]) -> list[ItemScores]:
-    """`score_choices`, with what a careful user wants to know about each item."""
+    """Like `score_choices`, but also report cut tokens, unknown tokens and nested candidates."""
     if any(isinstance(candidates, str) for _, candidates in items):
         raise TypeError("An item's candidates must be a list of strings, not one string.")
     vocabulary = model.vocabulary
@@ -108,7 +120,10 @@ def _warn_of_unknown(count: int) -> None:
 
 
 def windows(tokens: list[int], window: int | None) -> Iterator[Path]:
-    """Score each token once. Past the first window, each sees at least half a window."""
+    """Split tokens into overlapping windows that score each token once.
+
+    After the first window, each scored token has at least half a window of context.
+    """
     reach = window or len(tokens)
     scored = min(len(tokens), reach + 1)
     yield Path(tokens[:scored], 1)

@@ -19,7 +19,10 @@ SECONDS_TO_STOP = 30
 
 
 def _answers(port: int) -> bool:
-    """Over HTTP, since vLLM takes its port long before its model is loaded."""
+    """Return whether the server is ready.
+
+    vLLM opens its port long before that, so ask over HTTP.
+    """
     with suppress(OSError), socket.create_connection((HOST, port), timeout=2) as connection:
         connection.sendall(b"GET /health HTTP/1.0\r\n\r\n")
         status = connection.recv(12)[9:]
@@ -40,7 +43,7 @@ def _stop(server: subprocess.Popen[bytes]) -> None:
 
 
 def _environment(program: str) -> dict[str, str]:
-    """As if the program's own environment were active, and with no proxy for loopback."""
+    """Return variables that activate the program's environment and bypass proxies on loopback."""
     if not (found := shutil.which(program)):
         raise InputError(f"The server's program {program} does not exist, or cannot be run.")
     folders = [str(Path(found).absolute().parent), *os.get_exec_path()]
@@ -51,7 +54,7 @@ def _environment(program: str) -> dict[str, str]:
 
 @contextmanager
 def serving(command: list[str], seconds_to_start: float, **values: object) -> Iterator[str]:
-    """Start `command` with `{host}`, `{port}` and `values` filled in. Gives its base URL."""
+    """Start `command` with `{host}`, `{port}` and `values` filled in, and yield its base URL."""
     with socket.create_server((HOST, 0)) as probe:
         port = probe.getsockname()[1]
     for name, value in (values | {"host": HOST, "port": port}).items():

@@ -1,7 +1,7 @@
-"""Refuse a model that would give numbers which are not its checkpoint's.
+"""Refuse a model that would load without an error but give wrong numbers.
 
-transformers fills in missing weights at random, drops those it has no place for, and runs any
-encoder as if it were causal. It says so only in its log.
+transformers fills in missing weights at random, drops unexpected weights, and runs any encoder as
+if it were causal. It reports these only in its log.
 """
 
 import re
@@ -20,9 +20,12 @@ OLD_BUFFERS = re.compile(
 )
 """Masks and position tables that earlier versions saved. They are computed, not learned."""
 SPARE_ROWS, SPARE_SHARE = 1024, 0.1
-"""How far embeddings may be padded beyond the vocabulary: this many rows, and this share more."""
+"""Embeddings may be padded beyond the vocabulary by this many rows, plus this share of it."""
 EXACT_LEAK, ROUNDED_LEAK = 1e-4, 0.1
-"""How far rounding alone moves a token's logits, relative to changing the token itself."""
+"""The most that rounding can change logits, relative to the effect of changing the token.
+
+The first limit is for float32, and the second for lower precision.
+"""
 
 
 def require_all_matched(
@@ -46,7 +49,7 @@ def require_all_matched(
 
 @contextmanager
 def refusing_other_sizes(checkpoint: Checkpoint) -> Iterator[None]:
-    """Around torch's `load_state_dict`, which has no error class of its own for this."""
+    """Turn a size mismatch in torch's `load_state_dict`, a plain RuntimeError, into a refusal."""
     try:
         yield
     except RuntimeError as error:
@@ -56,7 +59,7 @@ def refusing_other_sizes(checkpoint: Checkpoint) -> Iterator[None]:
 
 
 def _is_in_body(network: Any, key: str) -> bool:
-    """Whether a weight belongs to the stack of layers, as against a head on top of it."""
+    """Return whether a weight belongs to the stack of layers, and not to a head on top of it."""
     part = key.removeprefix(f"{network.base_model_prefix}.").partition(".")[0]
     return part in dict(network.base_model.named_children())
 
@@ -69,7 +72,7 @@ def load_weights(
     new_head: bool = False,
     **options: Any,
 ) -> Any:
-    """`kind.from_pretrained`, where every weight comes from the checkpoint and none is left over.
+    """Call `kind.from_pretrained`, and refuse a checkpoint with missing or unexpected weights.
 
     With `other_heads`, the checkpoint may hold parts for other tasks, such as BERT's pooler.
     With `new_head`, the network's own head may be newly initialised.
@@ -97,7 +100,7 @@ def load_weights(
 
 
 def require_fitting_vocabulary(checkpoint: Checkpoint, network: Any, size: int) -> None:
-    """`size` is one more than the highest id that text can get."""
+    """Refuse embeddings that do not fit the vocabulary. `size` is the highest token id plus one."""
     rows = len(network.get_input_embeddings().weight)
     if not size <= rows <= size * (1 + SPARE_SHARE) + SPARE_ROWS:
         raise checkpoint.refusal(

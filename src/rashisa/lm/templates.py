@@ -14,14 +14,14 @@ Messages = Sequence[Mapping[str, str]]
 FIXED_DAY = datetime(2025, 1, 1)
 TODAY = re.compile(r"""strftime_now\(\s*(["'])(?P<format>.*?)\1\s*\)""")
 WITHOUT_THINKING = {"enable_thinking": False, "thinking": False}
-"""Templates name this switch in two ways, and ignore a name that they do not know."""
+"""Templates use either name for this switch, and ignore the name that they do not know."""
 THOUGHT_OPENS, THOUGHT_CLOSES = "<think>", "</think>"
 QUESTION: Messages = [{"role": "user", "content": "Which?"}]
 ANSWER = "This one."
 
 
 def with_system_message(chat: Messages, system_message: str | None) -> Messages:
-    """A chat that has a system message of its own keeps that one."""
+    """Put the system message first, unless the chat already has one."""
     if system_message is None or any(message["role"] == "system" for message in chat):
         return chat
     return [{"role": "system", "content": system_message}, *chat]
@@ -33,9 +33,9 @@ class Template:
 
     @cached_property
     def _undated(self) -> str:
-        """Some templates print today's date, which would move every score overnight.
+        """The template with a fixed date. Some print today's date, which would change scores daily.
 
-        transformers passes no function to a template, so the call itself is replaced.
+        transformers cannot pass a function to a template, so the call is replaced in its source.
         """
         source = self._tokenizer.get_chat_template()
         return TODAY.sub(lambda call: json.dumps(FIXED_DAY.strftime(call["format"])), source)
@@ -52,9 +52,9 @@ class Template:
 
     @cached_property
     def _before_answer(self) -> str:
-        """What lies between the prompt and the answer, such as the name of gpt-oss's channel.
+        """The text between the prompt and the answer, such as the name of gpt-oss's channel.
 
-        The template shows it when it writes a finished chat.
+        We find it by applying the template to a chat that already has an answer.
         """
         prompt = self._apply(QUESTION, prompts=True, **WITHOUT_THINKING)
         if prompt == self._apply(QUESTION, prompts=False, **WITHOUT_THINKING):
@@ -68,7 +68,7 @@ class Template:
         # A space alone belongs to the answer's first token.
         if found and head.startswith(prompt) and head[len(prompt) :].strip():
             return head[len(prompt) :]
-        # Some templates always open a thought, and leave it out of a finished chat.
+        # Some templates always end the prompt with <think>, but omit it from a finished chat.
         if prompt.rstrip().endswith(THOUGHT_OPENS):
             return f"\n{THOUGHT_CLOSES}\n\n"
         return ""

@@ -22,7 +22,10 @@ def has_tokenizer(checkpoint: Checkpoint) -> bool:
 
 
 def load_tokenizer(checkpoint: Checkpoint, **options: Any) -> Any:
-    """Without its files, transformers builds a tokenizer that knows only its special tokens."""
+    """Load the tokenizer, or refuse a model that has no tokenizer files.
+
+    transformers would silently build a tokenizer that knows only its special tokens.
+    """
     with checkpoint.reading("tokenizer files"):
         tokenizer = AutoTokenizer.from_pretrained(
             checkpoint.source, **checkpoint.options, **options
@@ -53,7 +56,7 @@ def lone_sentencepiece(checkpoint: Checkpoint, tokenizer: Any) -> SentencePieceF
 def as_published(
     checkpoint: Checkpoint, tokenizer: Any
 ) -> TokenizerFile | SentencePieceFile | None:
-    """None for a tokenizer that is written in Python, and is its own definition."""
+    """Return a reader of the vocabulary file, or None if the tokenizer is written in Python."""
     if file := checkpoint.file(TOKENIZER_FILE):
         return TokenizerFile(Tokenizer.from_file(str(file)), tokenizer, lower_cases(tokenizer))
     if not tokenizer.is_fast:

@@ -22,10 +22,10 @@ from rashisa.lm.onednn import fast_products
 SummedLoss = Callable[[Any, Any], torch.Tensor]
 """A network's loss on a batch, summed over the batch's `labels`, none of them padding."""
 AfterStep = Callable[[int], None]
-"""Gets the number of steps done, in the first process and before any checkpoint of that step."""
+"""A callback that gets the number of steps done. It runs in the first process, before saving."""
 
 WHOLE = "whole"
-"""The file that marks a checkpoint as written to its end."""
+"""The file that marks a checkpoint as completely written."""
 
 
 class _Trainer(Trainer):
@@ -36,13 +36,13 @@ class _Trainer(Trainer):
     ) -> torch.Tensor:
         with fast_products(self.args.device):
             summed = self.summed_loss(model, inputs)
-        # The count covers every accumulated batch of every process, so each label weighs the
-        # same. The processes' gradients are averaged afterwards.
+        # The count covers every accumulated batch of every process, so all labels have equal
+        # weight. Multiplying by the number of processes undoes the averaging of their gradients.
         loss: torch.Tensor = summed * self.args.world_size / num_items_in_batch
         return loss
 
     def evaluation_loop(self, dataloader: Any, *args: Any, **kwargs: Any) -> EvalLoopOutput:
-        """The mean over labels. Trainer's own would be a mean of the batches' means."""
+        """Return the mean loss over labels. Trainer's own loop would average the batches' means."""
         network: Any = self.model
         network.eval()
         loss, labels = 0.0, 0
@@ -78,7 +78,7 @@ class _Bookkeeping(TrainerCallback):
     def on_save(self, args: Any, state: Any, control: Any, **kwargs: Any) -> None:
         PartialState().wait_for_everyone()
         checkpoint = Path(args.output_dir, f"checkpoint-{state.global_step}")
-        if state.is_world_process_zero:  # so that whoever shares the cache can go on from it
+        if state.is_world_process_zero:  # Let others who share the cache resume from it.
             follow_umask(checkpoint)
         (checkpoint / WHOLE).touch()
         self.saved = time.monotonic()
@@ -94,12 +94,12 @@ class _BestInMemory(TrainerCallback):
     def on_evaluate(self, args: Any, state: Any, control: Any, **kwargs: Any) -> None:
         if (loss := kwargs["metrics"]["eval_loss"]) < self.lowest:
             self.lowest = loss
-            # One at a time, so that there are never two whole copies.
+            # Replace one tensor at a time, so that memory never holds two saved copies.
             for name, value in chain(self.network.named_parameters(), self.network.named_buffers()):
                 self.best[name] = value.detach().to("cpu", copy=True)
 
     def on_train_end(self, args: Any, state: Any, control: Any, **kwargs: Any) -> None:
-        # A tied weight is here under one of its names.
+        # A tied weight is stored under only one of its names, so loading cannot be strict.
         self.network.load_state_dict(self.best, strict=False)
 
 
@@ -116,17 +116,16 @@ def train(
     checkpoints: bool = True,
     **arguments: Any,
 ) -> list[tuple[float, float]]:
-    """Train in place, going on from the last whole checkpoint in `work`.
+    """Train in place, resuming from the last complete checkpoint in `work`.
 
-    With `validation`, the network ends as it was after its best epoch, and the result is
-    each epoch's latest training loss and its validation loss.
-    Without `checkpoints` nothing is written, and a killed run starts again.
-    `arguments` are those of TrainingArguments.
+    With `validation`, the network ends with the weights of its best epoch, and the result holds
+    each epoch's last training loss and its validation loss. Without `checkpoints`, nothing is
+    saved, and a killed run starts again. `arguments` are passed to TrainingArguments.
     """
     work.mkdir(parents=True, exist_ok=True)
     for checkpoint in work.glob("checkpoint-*"):
         if not (checkpoint / WHOLE).exists():
-            shutil.rmtree(checkpoint, ignore_errors=True)  # another process may be first
+            shutil.rmtree(checkpoint, ignore_errors=True)  # Another process may remove it first.
     schedule: dict[str, Any] = {"save_strategy": "steps", "save_steps": 0.01}
     if validation is not None:
         schedule = dict.fromkeys(["save_strategy", "eval_strategy"], "epoch")
@@ -147,8 +146,8 @@ def train(
         ddp_find_unused_parameters=False,
         **schedule | arguments,
     )
-    # Without torchrun, several GPUs hold one model between them. DataParallel
-    # would split a packed batch wrongly.
+    # Without torchrun, one model is split across the GPUs. Turn off DataParallel, which would split
+    # a packed batch wrongly.
     options._n_gpu = min(options.n_gpu, 1)
     trainer = _Trainer(
         model=network,
@@ -161,7 +160,7 @@ def train(
     if not checkpoints:
         trainer.add_callback(_BestInMemory(network))
     trainer.summed_loss = summed_loss
-    # These make it count the labels, all of them.
+    # These make Trainer count every label in a batch, and pass the count to `compute_loss`.
     trainer.model_accepts_loss_kwargs, trainer._loss_shifts_labels = True, False
     trainer.remove_callback(PrinterCallback)
     trainer.train(resume_from_checkpoint=get_last_checkpoint(work) if checkpoints else None)

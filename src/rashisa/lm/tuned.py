@@ -23,7 +23,7 @@ def save_tuned(model: LanguageModel, folder: Path) -> None:
 
 
 def load_tuned(model: LanguageModel, folder: Path) -> LanguageModel:
-    """In place of any earlier tuning, so that one loaded base serves several."""
+    """Load tuned weights in place of any earlier ones, so that one base model can be reused."""
     model.require_tunable()
     tuned = Checkpoint(str(folder))
     if not (folder / ALL_WEIGHTS).exists():

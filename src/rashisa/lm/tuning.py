@@ -21,9 +21,9 @@ from rashisa.lm.training import train
 from rashisa.lm.vocabulary import Context
 
 Example = tuple[Context, str, *tuple[Any, ...]]
-"""A prompt, its answer, and whatever a `Soften` needs."""
+"""A prompt, its answer, and any further values that a `Soften` function needs."""
 Soften = Callable[[Example, list[int]], list[dict[int, float]]]
-"""From an example and its answer's tokens to the distribution to learn in place of each."""
+"""Maps an example and its answer's tokens to soft labels: a target distribution for each token."""
 ATTENTION = ["q_proj", "k_proj", "v_proj", "o_proj"]
 
 
@@ -35,7 +35,10 @@ class Preference(NamedTuple):
 
 
 def _attention_layers(network: Any) -> list[str] | None:
-    """None leaves the choice to peft. A model without attention gets all its linear layers."""
+    """Return the layers that get an attention-only adapter, or None to let peft choose.
+
+    For a model without attention, return all its linear layers.
+    """
     linear = linear_layers(network)
     if {name.rpartition(".")[2] for name in linear}.issuperset(ATTENTION):
         return ATTENTION
@@ -48,7 +51,7 @@ def _attention_layers(network: Any) -> list[str] | None:
 def add_lora(
     model: LanguageModel, rank: int, alpha: float, seed: int, attention_only: bool = False
 ) -> LanguageModel:
-    """Freeze the model, and give adapters to its attention or to all but its output layer."""
+    """Freeze the model, and add LoRA to its attention or to all linear layers but the output."""
     model.require_tunable()
     set_seed(seed)
     network = model.network
@@ -64,7 +67,7 @@ def add_lora(
 def answer_batch(
     packer: Packer, examples: list[Example], whole: bool = True, soften: Soften | None = None
 ) -> dict[str, Any]:
-    """The labels are each answer's tokens. A whole answer ends in one end token; a span in none."""
+    """Make a batch whose labels are the answers' tokens, followed by an end token if `whole`."""
     vocabulary, window = packer.model.vocabulary, packer.model.window
     if whole and vocabulary.end is None:
         raise ValueError("This model's tokenizer has no end token, so it cannot end an answer.")
@@ -118,7 +121,10 @@ def with_reference(
 
 
 def preference_batch(packer: Packer, pairs: list[Preference]) -> dict[str, Any]:
-    """Paths alternate: chosen, rejected. `labels` has one entry a pair, for Trainer to count."""
+    """Make a DPO batch, in which chosen and rejected paths alternate.
+
+    `labels` has one entry for each pair, so that Trainer counts pairs.
+    """
     paths = [path for pair in pairs for path in pair[:2]]
     batch, order = packer.pack(paths)
     return {
@@ -133,8 +139,8 @@ def preference_loss(
     packer: Packer, beta: float, network: Any, batch: dict[str, Any]
 ) -> torch.Tensor:
     """DPO's loss, summed over the pairs."""
-    # The reference scores were taken without dropout, and Trainer turns it on at every step.
-    # Much of it is in no Dropout layer, so only the mode reaches it all.
+    # The reference scores were computed without dropout, but Trainer turns it on at every step.
+    # Much dropout is not in Dropout layers, so only eval mode turns it all off.
     network.eval()
     reference, trees = batch["reference"], batch["trees"]
     logprobs = label_logprobs(packer.logits(network, trees), trees["sources"], trees["labels"])

@@ -1,4 +1,4 @@
-"""Text to tokens, exactly as the model's own vocabulary file does it, with text kept literal."""
+"""Tokenize exactly as the model's vocabulary file says. Text never turns into special tokens."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -30,7 +30,7 @@ class Vocabulary:
         config: dict[str, Any] | None = None,
         system_message: str | None = None,
     ) -> None:
-        """`config` is the model's config.json, where that does not lie beside the tokenizer."""
+        """Pass the model's config.json as `config` if it is not in the tokenizer's folder."""
         checkpoint = Checkpoint(source, revision, trust_remote_code)
         self.tokenizer = tokenizer = load_tokenizer(checkpoint)
         self._backend = backend = as_published(checkpoint, tokenizer)
@@ -42,7 +42,8 @@ class Vocabulary:
             ids.get, (tokenizer.bos_token, tokenizer.eos_token, tokenizer.unk_token)
         )
         # An instruct model's EOS often ends a turn, while its config.json keeps the base model's
-        # start token. An id that is no special token is left over from another vocabulary.
+        # start token. Ignore a configured id that is not a special token, since it is left over
+        # from another vocabulary.
         configured = _configured_start(checkpoint.stored_config() if config is None else config)
         starts = [bos, configured if configured in special else None, self.end]
         if (start := next((token for token in starts if token is not None), None)) is None:
@@ -50,10 +51,14 @@ class Vocabulary:
                 "it is not a causal model, or its tokenizer lacks a BOS and an EOS token."
             )
         self.start: int = start
-        # Byte-level vocabularies know every text, and name a start or end token as their unknown.
+        # A byte-level vocabulary has no unknown text, but may name its start or end token as
+        # `unk_token`.
         self._unknown = None if unknown in {start, self.end} else unknown
         self.size = 1 + max({*ids.values()} - special | {start, self.end or 0})
-        """One more than the highest id that text can get. Unused special tokens may lie beyond."""
+        """The highest id that a text can get, plus one.
+
+        Unused special tokens may have higher ids.
+        """
         self.template, self._system_message = Template(tokenizer), system_message
         if system_message is not None and not (
             tokenizer.chat_template and self.template.heeds(system_message)
@@ -92,7 +97,7 @@ class Vocabulary:
         ]
 
     def encode_with_spans(self, text: str) -> tuple[list[int], list[Span]]:
-        """The start token and the text's tokens, and the characters of each of the latter."""
+        """Return the tokens, and the character span of each token after the start token."""
         if not self._backend:
             name = type(self.tokenizer).__name__
             raise ValueError(f"{name} does not say which characters a token covers.")

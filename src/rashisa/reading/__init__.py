@@ -1,1 +1,1 @@
-"""Does a model's surprisal predict eye movements?"""
+"""Does a model's surprisal predict reading times?"""

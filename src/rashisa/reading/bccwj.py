@@ -1,4 +1,4 @@
-"""BCCWJ-EyeTrack as it is released: coded rows, their code tables, and no text."""
+"""Read BCCWJ-EyeTrack as it is released: coded rows and their code tables, with the text masked."""
 
 from collections import defaultdict
 from pathlib import Path
@@ -24,7 +24,10 @@ COLUMNS = {
 
 
 def decode(rows_file: Path, codes_file: Path) -> pl.DataFrame:
-    """A line of the code table is: column number, column name, label, code."""
+    """Read the rows, and replace their codes with labels.
+
+    Each line of the code table holds a column number, a column name, a label and a code.
+    """
     labels: dict[str, dict[str, str]] = defaultdict(dict)
     for number, line in read_lines(codes_file):
         if line.strip():
@@ -42,7 +45,7 @@ def decode(rows_file: Path, codes_file: Path) -> pl.DataFrame:
 
 
 def segments(rows: pl.DataFrame) -> pl.DataFrame:
-    """Each segment once, in reading order. The codes of screens put A_10 before A_2."""
+    """Return each segment once, in reading order. Screens sort by number, so A_2 precedes A_10."""
     screen = pl.col("sample_screen").str.extract(r"(\d+)$").cast(pl.Int64)
     ordered = rows.unique(SEGMENT).sort("article", screen, *SEGMENT)
     return ordered.select(
@@ -57,7 +60,10 @@ def segments(rows: pl.DataFrame) -> pl.DataFrame:
 
 
 def text_sheet(words: pl.DataFrame) -> pl.DataFrame:
-    """An article's name, such as 00001_A_PN1c_00001_A_1, holds its BCCWJ sample's."""
+    """Return the sheet to fill in.
+
+    An article's name, such as 00001_A_PN1c_00001_A_1, contains its BCCWJ sample's id.
+    """
     return words.select(
         pl.col("article").str.extract(r"(PN\w\w_\d+)").alias("sample"), *SEGMENT, "length"
     )
@@ -76,7 +82,8 @@ def _with_text(words: pl.DataFrame, files: Files, parsing: Parsing) -> pl.DataFr
         refuse(text.filter(text.select(SEGMENT).is_duplicated()), "the segment stands twice")
         text = words.select(SEGMENT).join(text, SEGMENT, maintain_order="left")
     lengths = text.head(len(words)).with_columns(expected=words["length"].head(len(text)))
-    # In a bare list, one missing row shifts all that follow. Only the first says where.
+    # In a plain list of segments, one missing row shifts all later rows, so only the first mismatch
+    # is reported.
     wrong = lengths.filter(pl.col("surface").str.len_chars() != pl.col("expected")).head(1)
     if len(text) == len(words) or "lineN" not in text.columns:
         refuse(wrong, f"the segment must have {wrong['expected'].first()!s} characters")

@@ -31,7 +31,7 @@ IN_DATA_VIEWER = {
 NEW_LINE_PIXELS = 10
 
 Tables = tuple[pl.DataFrame, pl.DataFrame]
-"""The words in reading order, with whichever predictors the corpus has, and the times."""
+"""The table of words, in reading order with any predictors it has, and the table of times."""
 
 
 def _measures(contents: Contents) -> dict[str, Column]:
@@ -48,13 +48,13 @@ def _with_article(rows: pl.DataFrame) -> pl.DataFrame:
 
 
 def _refuse_gaps(words: pl.DataFrame, text: list[str]) -> None:
-    """A lost word would change every later surprisal of its text, and nothing would show it."""
+    """Refuse a text with a missing word, which would silently change every later surprisal."""
     words = words.sort(*text, "word_id")
     after_gap = words.filter(pl.col("word_id").diff().over(text) > 1)
     refuse(after_gap, "the word's number skips one, so the text is not whole")
     ends = words.group_by(text).agg(pl.max("word_id"))["word_id"]
     firsts = words.filter(pl.struct(text).is_first_distinct())
-    # The numbers may run on from another text's last word.
+    # A text's numbers may continue from the last word of another text.
     late = firsts.filter(pl.col("word_id") > 1, ~(pl.col("word_id") - 1).is_in(ends.implode()))
     if firsts["word_id"].min() > 1:  # type: ignore[operator]
         late = firsts
@@ -83,7 +83,10 @@ def _refuse_short_totals(times: pl.DataFrame) -> None:
 
 
 def _numbered_through(rows: pl.DataFrame) -> pl.DataFrame:
-    """Where `word_id` starts again in each sentence. Without articles, sentences are isolated."""
+    """Number the words through each article, if `word_id` restarts in each sentence.
+
+    If there is no column `article`, each sentence becomes an article of its own.
+    """
     key = [name for name in WORD if name in rows.columns]
     if "sentence" not in rows.columns or rows.n_unique([*key, "sentence"]) == rows.n_unique(key):
         return rows
@@ -118,16 +121,17 @@ def _from_long(rows: pl.DataFrame) -> Tables:
 
 
 def read_long(files: Files, contents: Contents, parsing: Parsing = AS_DOCUMENTED) -> Tables:
-    """One row for each reader and word. Without `subj`, the times are means."""
+    """Read a table with one row for each reader and word. Without `subj`, the times are means."""
     columns = OF_TIMES | OF_WORDS | _measures(contents) | _own_predictors(contents)
     return _from_long(read_table(files, columns, parsing, others=["fpt", "total"]))
 
 
 def read_report(files: Files, contents: Contents, parsing: Parsing, eyelink: EyeLink) -> Tables:
-    """A long table under Data Viewer's names. One trial must show one whole article."""
+    """Read a long table with Data Viewer's column names. Each trial must show one whole article."""
     names = IN_DATA_VIEWER | {"subj": eyelink.reader_column, "article": eyelink.article_column}
     changes = {"columns": names | parsing.columns, "encoding": parsing.encoding or eyelink.encoding}
-    # A report has hundreds of columns, so none is taken for ours merely by its name.
+    # A report has hundreds of columns, so read only those that are mapped to our names. Another
+    # column could have one of our names by chance.
     listed = {n: c for n, c in (OF_TIMES | OF_WORDS).items() if n in names | parsing.columns}
     columns = listed | {"top": NUMBER.optional()} | _measures(contents) | _own_predictors(contents)
     optional = IN_DATA_VIEWER.keys() - parsing.columns.keys()
@@ -141,7 +145,7 @@ def read_tables(
     of_words: Parsing = AS_DOCUMENTED,
     of_times: Parsing = AS_DOCUMENTED,
 ) -> Tables:
-    """The user's own predictors may stand in either table."""
+    """Read a table of words and a table of times. The user's own predictors may be in either."""
     own = {name: column.optional() for name, column in _own_predictors(contents).items()}
     per_reader = OF_TIMES | _measures(contents) | own
     words = read_table(word_files, OF_WORDS | own, of_words, WORD, [*per_reader, "fpt", "total"])

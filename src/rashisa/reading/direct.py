@@ -1,4 +1,4 @@
-"""Direct tuning: the model's own surprisal learns to predict the times that the baseline misses.
+"""Direct tuning: train the model's surprisal to predict the residuals of the baseline regression.
 
 It follows the idea of Kiegeland et al. (2024), Reverse-Engineering the Reader.
 """
@@ -28,7 +28,10 @@ if TYPE_CHECKING:
     from rashisa.reading.settings import Direct
 
 OVER_THE_BOUND = 10.0
-"""Added to a validation loss, so that any epoch within the bound on perplexity is better."""
+"""This is added to the validation loss of an epoch whose perplexity is above the bound.
+
+Any epoch within the bound then has a lower loss.
+"""
 
 
 class Example(NamedTuple):
@@ -39,7 +42,7 @@ class Example(NamedTuple):
 
 
 def examples_of(model: LanguageModel, words: pl.DataFrame, separator: str) -> list[Example]:
-    """A word that two windows share has no whole surprisal in either, and is left out."""
+    """Make one example for each window of text. A word that is split between two is left out."""
     examples = []
     for text in words.partition_by("context"):
         segments = text["surface"].to_list()
@@ -61,7 +64,11 @@ def with_shuffled_times(words: pl.DataFrame, random: np.random.Generator) -> pl.
 
 
 def collate(examples: Sequence[Example]) -> dict[str, torch.Tensor]:
-    """Weighted least squares on the baseline is a projection, which the batch brings along."""
+    """Make a batch, with the baseline regressed out by weighted least squares.
+
+    That regression is a linear projection, so it is applied here to the times and to the matrix
+    that turns token surprisal into word surprisal.
+    """
     words = pl.concat(example.words for example in examples)
     weights = np.sqrt(words["readers"].to_numpy().astype(float))[:, None]
     baseline = np.array([[1, *row] for row in words["baseline"].to_list()] or np.zeros((0, 1)))
@@ -81,9 +88,9 @@ def _logprobs(network: Any, batch: dict[str, torch.Tensor]) -> torch.Tensor:
 def summed_loss(
     untuned: Any, kl_weight: float, most_rise: float, network: Any, batch: dict[str, torch.Tensor]
 ) -> torch.Tensor:
-    """The share of what the baseline leaves that surprisal leaves too, plus the KL divergence.
+    """Return the share of the residual variance that surprisal does not explain, plus the KL term.
 
-    In validation, which runs without gradients, a bound on perplexity takes the place of the KL.
+    In validation, which runs without gradients, a bound on perplexity replaces the KL term.
     """
     network.eval()  # Dropout would make the model differ from the untuned one before any step.
     now, labels = _logprobs(network, batch), batch["labels"][:, None]
@@ -108,7 +115,10 @@ def tune_directly(
     seed: int,
     work: Path,
 ) -> dict[str, Any]:
-    """The model ends at its best epoch under the best settings. Gives those, and that curve."""
+    """Try every pair of settings, and leave the model at the best epoch of the best pair.
+
+    Return that pair and its training curve.
+    """
     network, untuned = model.network, deepcopy(model.network).requires_grad_(False)
     best: dict[str, Any] = {}
     for rate, kl_weight in product(settings.learning_rates, settings.kl_weights):

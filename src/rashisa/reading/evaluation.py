@@ -1,4 +1,4 @@
-"""Every figure of the untuned model and of each training run, on each measure."""
+"""Evaluate the untuned model and each training run, on each measure of reading time."""
 
 import json
 from dataclasses import asdict
@@ -18,12 +18,12 @@ ADDED = ["surprisal"]
 
 
 def perplexity(surprisal: pl.DataFrame) -> float:
-    """By token, so it compares only models that share a tokenizer."""
+    """Return the perplexity per token. It is comparable only between models with one tokenizer."""
     return float(2 ** (float(surprisal["surprisal"].sum()) / float(surprisal["tokens"].sum())))
 
 
 class Evaluator:
-    """Holds the baselines, which every model shares."""
+    """Evaluates models on one measure. The baseline regressions are fitted once, for all models."""
 
     def __init__(self, times: pl.DataFrame, splits: pl.DataFrame, measure: str) -> None:
         self.whole = Regression(times, measure)
@@ -37,7 +37,11 @@ class Evaluator:
         ]
 
     def _by_article(self, gains: Any, total: float) -> list[float]:
-        """Each article's part. What the rows' gains leave of the total is spread evenly."""
+        """Return each article's part of the total gain.
+
+        The rows' gains in log-density do not add up exactly to the total, so the difference is
+        spread evenly over the rows.
+        """
         rows = self.whole.rows.select("article", gain=gains + (total - gains.sum()) / len(gains))
         return rows.group_by("article").agg(pl.sum("gain")).sort("article")["gain"].to_list()
 
@@ -54,7 +58,10 @@ class Evaluator:
         return total
 
     def evaluate(self, surprisal: pl.DataFrame) -> dict[str, Any]:
-        """`evidence` is over all articles, and `test_evidence` over the first fold's."""
+        """Return one run's results.
+
+        `evidence` is for all articles, and `test_evidence` for the first fold's test articles.
+        """
         whole, (first_test, _) = self.whole, self.folds[0]
         found, rows = weigh(whole, surprisal), whole.with_surprisal(surprisal)
         full, baseline = whole.fit(rows, ADDED), whole.baseline()
@@ -83,7 +90,7 @@ class Evaluator:
 
 
 def head_errors(folds: list[dict[str, Any]]) -> dict[str, float | None]:
-    """On the real times of test articles: the head's error, and that of the training mean."""
+    """Return the test errors of the head and of predicting the training mean, on real times."""
     tokens = sum(fold.get("timed_tokens", 0) for fold in folds)
     return {
         name: sum(fold["squared_errors"][at] for fold in folds) / tokens if tokens else None
@@ -104,7 +111,7 @@ def fit_conditions(
     notes: list[Path],
     labels: Labels,
 ) -> tuple[pl.DataFrame, pl.DataFrame]:
-    """One row for each run and measure, and the points of the training curves."""
+    """Return a table with one row for each run and measure, and a table of the training curves."""
     as_it_came = {"condition": "untuned", "measure": ANY_MEASURE, "seed": ""}
     runs: list[tuple[dict[str, str], Path, list[Any]]] = [(as_it_came, untuned, [])]
     runs += [

@@ -1,8 +1,9 @@
-"""The evidence for a model's surprisal across words, with errors from independent parts of a text.
+"""Estimate how well surprisal predicts the differences between words, with standard errors.
 
-Every reader reads the same words, so readers are no independent evidence about a word's surprisal.
-Estimates come from whole mixed models. Their errors come from the jackknife over articles or
-sentences, in which each refit is replaced by its closed form at the fitted variances.
+All readers read the same words, so more readers are not independent evidence about a word's
+surprisal. The estimates come from mixed models of all rows. Their standard errors come from the
+jackknife over units: articles, sentences or words. Instead of refitting without each unit, the
+jackknife uses a closed form that holds the variances at their fitted values.
 """
 
 import math
@@ -33,17 +34,17 @@ def _signed_root(value: float) -> float:
 
 
 class Sums(NamedTuple):
-    """Over all units but one, for each unit. The first entry is over all of them."""
+    """Each array holds the sum over all units, followed by the sums without each unit in turn."""
 
     product: np.ndarray
     surprisal: np.ndarray
     residual: np.ndarray
     of_words: np.ndarray
-    """The part of `residual` that is not the readers' noise."""
+    """The part of `residual` that is due to the words, and not to the readers' noise."""
 
 
 def _sums(rows: pl.DataFrame, measure: str, baseline: MixedFit, unit: list[str]) -> Sums:
-    """Weighted sums of squares and products of what the baseline leaves of times and surprisal."""
+    """Return weighted sums of squares and products of the residuals of times and of surprisal."""
     others = {name: levels for name, levels in baseline.intercepts.items() if name != "word"}
     left = rows[measure] - replace(baseline, intercepts=others).predict(rows)[0]
     predictors = [name for name, slope in baseline.coefficients.items() if not math.isnan(slope)][
@@ -80,16 +81,22 @@ def _without_each(estimate: float, closed_form: np.ndarray) -> np.ndarray:
 
 @dataclass(frozen=True)
 class Evidence:
-    """The lists hold a pseudo-value for each unit, and their mean is the estimate."""
+    """The estimates for one model. Each list holds a jackknife pseudo-value for each unit.
+
+    The mean of a list is the estimate.
+    """
 
     delta_loglik: float
-    """The paper's figure."""
+    """The paper's ΔLogLik."""
     unit: str
     estimates: dict[str, float]
     values: dict[str, list[float]]
-    """Of the gain, the share and the slope. Differences between models are taken of these."""
+    """Pseudo-values of the gain, the share and the slope. Models are compared on these."""
     roots: dict[str, list[float]]
-    """Of the signed roots of the gain and the share. Only those are near normal around 0."""
+    """Pseudo-values of the signed square roots of the gain and the share.
+
+    Near 0, only the roots are approximately normal.
+    """
 
 
 def weigh(regression: Regression, surprisal: pl.DataFrame) -> Evidence:
@@ -102,7 +109,8 @@ def weigh(regression: Regression, surprisal: pl.DataFrame) -> Evidence:
         )
     unit = next((u for u, key in UNITS.items() if rows.n_unique(key) >= FEWEST_UNITS), "words")
     plain, by_word = regression.baseline(), regression.baseline(by_word=True)
-    # Even random weights give a surprisal that counts tokens, so the share's baseline holds those.
+    # Even with random weights, surprisal grows with a word's number of tokens. The baseline for the
+    # share therefore includes that number.
     counted = regression.fit(rows, ["tokens"], by_word=True)
     word_full = regression.fit(rows, ["surprisal"], by_word=True)
     counted_full = regression.fit(rows, ["tokens", "surprisal"], by_word=True)
@@ -147,9 +155,9 @@ def _interval(by_run: list[list[float]]) -> tuple[float, float]:
 
 
 def estimate_columns(name: str, runs: list[Evidence]) -> dict[str, float | None]:
-    """The mean over one model's runs, with an interval over those runs and over units."""
+    """Return the mean over one model's runs, with an interval over both runs and units."""
     low, high = _interval([(run.roots | {SLOPE: run.values[SLOPE]})[name] for run in runs])
-    if name == GAIN:  # which is never negative, whatever the slope's sign
+    if name == GAIN:  # The gain is never negative, whatever the slope's sign.
         low, high = max(0, low, -high) ** 2, max(low**2, high**2)
     elif name == SHARE and math.isfinite(low):
         low, high = map(float, _signed_square(np.clip([low, high], -1, 1)))
@@ -159,7 +167,10 @@ def estimate_columns(name: str, runs: list[Evidence]) -> dict[str, float | None]
 def difference_columns(
     column: str, name: str, first: list[Evidence], second: list[Evidence]
 ) -> dict[str, float | None]:
-    """Paired by unit, and by seed. `second` may be one run for all, as the untuned model is."""
+    """Return `first` minus `second`, paired by unit and by seed.
+
+    `second` may hold a single run, such as the untuned model, which is paired with every seed.
+    """
     gaps = np.subtract([run.values[name] for run in first], [run.values[name] for run in second])
     means = (float(np.mean([run.estimates[name] for run in runs])) for runs in (first, second))
     low, high = _interval(gaps.tolist())

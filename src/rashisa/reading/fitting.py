@@ -25,7 +25,7 @@ class ReadingFit:
     """A row of the table `untuned`, with every interval."""
     evidence: Evidence
     words: pl.DataFrame
-    """Each word with its predictors, its mean time, its surprisal and its tokens."""
+    """Each word with its predictors, its mean time, its surprisal and its number of tokens."""
 
     @property
     def delta_loglik(self) -> float:
@@ -41,7 +41,7 @@ class ReadingFit:
 
 
 def _prepared(times: Any, corpus: Corpus) -> Prepared:
-    """A frame goes through the reader of files, so that it gets the same checks."""
+    """Read the times. A frame is first written to a CSV file, so that it gets a file's checks."""
     with tempfile.TemporaryDirectory() as folder:
         path, parsing = Path(folder, "times.csv"), corpus.parsing("times")
         if isinstance(times, str | os.PathLike):
@@ -52,7 +52,7 @@ def _prepared(times: Any, corpus: Corpus) -> Prepared:
             pl.DataFrame(times, infer_schema_length=None).write_csv(path)
         try:
             tables = read_long(path, corpus, parsing)
-            texts_of(str(path), tables[0], corpus)  # to refuse a context that it cannot give
+            texts_of(str(path), tables[0], corpus)  # This raises if the context is impossible.
             return prepare(str(path), tables, corpus, corpus.skips)
         except InputError as error:
             as_csv = str(Path(folder, "times.csv"))
@@ -61,7 +61,8 @@ def _prepared(times: Any, corpus: Corpus) -> Prepared:
 
 def _surprisal(model: Any, words: pl.DataFrame, corpus: Corpus) -> pl.DataFrame:
     texts = texts_of("times", words, corpus)
-    # By name, since these import torch, which a rule that has its surprisal does not need.
+    # These modules import torch. They are imported here, by name, because the workflow's rule
+    # passes in surprisal that is already computed, and does not need them.
     if isinstance(model, str | os.PathLike):
         model = import_module("rashisa.lm.model").load(model)
     score = import_module("rashisa.reading.surprisal").word_surprisal
@@ -70,11 +71,13 @@ def _surprisal(model: Any, words: pl.DataFrame, corpus: Corpus) -> pl.DataFrame:
 
 
 def fit_reading_times(model: Any, times: Any, measure: str, **settings: Any) -> ReadingFit:
-    """How well a model's surprisal predicts one measure of a long table of reading times.
+    """Measure how well a model's surprisal predicts one measure in a long table of reading times.
 
-    `model` is a name, a folder or a loaded model. `times` is a file, a polars or pandas frame, or
-    a list or dict that polars takes. `settings` are those of a corpus in the config.
-    The workflow gives both as its earlier steps left them: each word's surprisal, and `Prepared`.
+    `model` is a name, a folder or a loaded model. `times` is a file, a polars or pandas frame, or a
+    list or dict that polars accepts. `settings` are the settings of a corpus in the config.
+
+    The workflow passes the results of its earlier steps instead: a frame of each word's surprisal
+    as `model`, and a `Prepared` as `times`.
     """
     corpus = checked(Corpus, settings | {"measures": [measure]}, "fit_reading_times")
     read = times if isinstance(times, Prepared) else _prepared(times, corpus)

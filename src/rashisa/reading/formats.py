@@ -1,4 +1,4 @@
-"""A corpus in any of its formats, and what a model reads of it."""
+"""Read a corpus in any of its formats, and build the texts that a model reads."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -28,7 +28,7 @@ class Format:
     eyelink: EyeLink | None
 
     def read(self, files: list[Path], text: list[Path], contents: Contents) -> Tables:
-        """`text` is the table that holds the words, where that is not among `files`."""
+        """Read the corpus. `text` is the table of words, for formats that keep it separately."""
         if self.eyelink:
             return read_report(files, contents, self.parsing, self.eyelink)
         if self.kind == "tables":
@@ -40,7 +40,7 @@ class Format:
         return read_long(files, contents, self.parsing)
 
     def for_words(self) -> "Format":
-        """Without the names and codes of times, which no model's key should hold."""
+        """Drop the column names and codes that concern times, so that they re-run no model."""
 
         def of_words(parsing: Parsing) -> Parsing:
             columns = {n: v for n, v in parsing.columns.items() if n in {*OF_WORDS, "subj"}}
@@ -52,7 +52,7 @@ class Format:
 
 
 def texts_of(name: str, words: pl.DataFrame, settings: Context) -> pl.DataFrame:
-    """The words of one `context` are read together. `name` is for messages."""
+    """Number the contexts that a model reads as one text. `name` names the corpus in errors."""
     if settings.context == "sentence" and "sentence" not in words.columns:
         raise InputError(f"{name}: the context can be a sentence only if columns names sentence.")
     by = ["article", "sentence"] if settings.context == "sentence" else ["article"]

@@ -1,5 +1,7 @@
 """The feed-forward head, and the loss of cognitive fine-tuning.
 
+At each position, the model predicts the next token, and the head predicts that token's time.
+
 fed        S    a    b
 predicts   a    b    c      the token, and by the head its time
 """
@@ -17,13 +19,13 @@ from rashisa.lm.scoring import windows
 from rashisa.reading.targets import Timed
 
 HEAD = "reading_head"
-"""Its name in the network, where Trainer saves and restores it with the rest."""
+"""The head's name as a submodule of the network, so that Trainer saves and restores it too."""
 
 
 class Example(NamedTuple):
     path: Path
     targets: np.ndarray
-    """For the path's scored tokens."""
+    """The log time of each of the path's scored tokens."""
 
 
 def add_head(network: Any, is_linear: bool = False) -> None:
@@ -33,7 +35,7 @@ def add_head(network: Any, is_linear: bool = False) -> None:
 
 
 def examples_of(articles: Sequence[Timed], window: int | None) -> list[Example]:
-    """A long article becomes overlapping windows, in which each token is predicted once."""
+    """Split long articles into overlapping windows, so that each token is predicted only once."""
     examples = []
     for tokens, targets in articles:
         done = 1
@@ -45,7 +47,7 @@ def examples_of(articles: Sequence[Timed], window: int | None) -> list[Example]:
 
 
 def collate(examples: Sequence[Example]) -> dict[str, torch.Tensor]:
-    """Padding is on the right, where it cannot reach a real token."""
+    """Make a batch. Padding is on the right, so that no real token attends to it."""
     paths = [example.path for example in examples]
     width = max(len(path.tokens) for path in paths) - 1
     places = [
@@ -64,7 +66,7 @@ def collate(examples: Sequence[Example]) -> dict[str, torch.Tensor]:
 def read(
     network: Any, batch: dict[str, torch.Tensor], with_logits: bool
 ) -> tuple[torch.Tensor, torch.Tensor]:
-    """The logits and the last states, at the batch's places."""
+    """Return the logits and the last hidden states, at the positions in the batch's `places`."""
     hidden = []
     output_layer = network.get_output_embeddings()
     with output_layer.register_forward_pre_hook(lambda _, inputs: hidden.append(inputs[0])):
@@ -78,7 +80,7 @@ def read(
 
 
 def batches_of(network: Any, examples: Sequence[Example]) -> Iterator[dict[str, torch.Tensor]]:
-    """One for each example, on the network's device."""
+    """Yield one batch for each example, on the network's device."""
     for example in examples:
         yield {name: tensor.to(network.device) for name, tensor in collate([example]).items()}
 
@@ -86,7 +88,7 @@ def batches_of(network: Any, examples: Sequence[Example]) -> Iterator[dict[str, 
 def predict(
     network: Any, batch: dict[str, torch.Tensor], with_logits: bool
 ) -> tuple[torch.Tensor, torch.Tensor]:
-    """The logits and the head's times, at the batch's places."""
+    """Return the logits and the head's predictions, at the positions in the batch's `places`."""
     logits, states = read(network, batch, with_logits)
     head = getattr(network, HEAD)
     return logits, head(states.to(head[0].weight))[:, 0].to(batch["targets"].device)
@@ -95,7 +97,10 @@ def predict(
 def summed_loss(
     language_weight: float, network: Any, batch: dict[str, torch.Tensor]
 ) -> torch.Tensor:
-    """The paper's equation 1, times the number of labels. A weight of 1 or 0 is one task alone."""
+    """Return the paper's equation 1, multiplied by the number of labels.
+
+    A `language_weight` of 1 trains only on the text, and 0 only on the times.
+    """
     logits, times = predict(network, batch, with_logits=language_weight > 0)
     labels, known = batch["labels"], ~batch["targets"].isnan()
     loss = times.new_zeros(())

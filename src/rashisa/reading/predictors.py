@@ -1,4 +1,4 @@
-"""The paper's ten predictors, computed where a corpus lacks them, and the user's own."""
+"""The paper's ten predictors, which are computed if a corpus lacks them, and the user's own."""
 
 from statistics import fmean
 
@@ -12,15 +12,15 @@ from rashisa.reading.corpus import WORD
 from rashisa.reading.settings import Contents
 
 OWN = "own "
-"""Before the name of each column that the user adds to the baseline."""
+"""The prefix of each column that the user adds to the baseline."""
 SENTENCE_END = r"""[。．.!?！？]["'”’」』）)]*\s*$"""
 MOST_LEVELS = 100
 
 
 def _frequencies(segment: str, language: str) -> list[float]:
-    """On the Zipf scale, where a word that the list lacks is 0."""
+    """Return the Zipf frequency of each word in a segment. A word that is not listed gets 0."""
     try:
-        # wordfreq splits Japanese by another dictionary than UniDic, as its list was counted.
+        # Split Japanese with wordfreq's own tokenizer. Its list was not counted with UniDic.
         words = tokenize(segment, language) if language == "ja" else [segment]
         return [zipf_frequency(word, language) for word in words]
     except (LookupError, ValueError, ImportError) as error:
@@ -29,17 +29,20 @@ def _frequencies(segment: str, language: str) -> list[float]:
 
 
 def frequency(segment: str, language: str) -> float:
-    """In Japanese, the mean over the segment's words."""
+    """Return a segment's Zipf frequency. In Japanese, it is the mean over the segment's words."""
     return fmean(_frequencies(segment, language) or [0])
 
 
 def with_previous(words: pl.DataFrame) -> pl.DataFrame:
-    """Before any filter, so that the previous word is the one that the reader saw."""
+    """Add the previous word's length and frequency. Call this before any word is filtered out."""
     return words.with_columns(pl.col("length", "freq").shift().over("article").name.prefix("prev_"))
 
 
 def complete(words: pl.DataFrame, language: str) -> pl.DataFrame:
-    """`words` must be in reading order. An article without lines counts as one line."""
+    """Compute the predictors that the corpus lacks.
+
+    `words` must be in reading order. An article without line numbers counts as one line.
+    """
     if "freq" not in words.columns:
         found = {text: _frequencies(text, language) for text in words["surface"].unique()}
         each = [found[text] or [0.0] for text in words["surface"]]
@@ -70,7 +73,7 @@ def complete(words: pl.DataFrame, language: str) -> pl.DataFrame:
 
 
 def regression_rows(words: pl.DataFrame, times: pl.DataFrame, contents: Contents) -> pl.DataFrame:
-    """Each reader's times on each word, with its predictors and without its text or their id."""
+    """Join each reader's times with the words' predictors. Drop the text and the readers' ids."""
     defaults = {"screenN": 1, "subj": 1}
     times = times.with_columns(**{n: v for n, v in defaults.items() if n not in times.columns})
     rows = times.join(words.drop("surface").with_row_index("word"), WORD)

@@ -1,4 +1,4 @@
-"""From a corpus as it was read to what the regressions need, with every check on the way."""
+"""Check a corpus that has been read, and turn it into the rows that the regressions need."""
 
 from dataclasses import dataclass, field
 
@@ -18,18 +18,18 @@ class Prepared:
     words: pl.DataFrame
     """Each word with its predictors and mean times."""
     rows: pl.DataFrame
-    """For the regression."""
+    """One row for each reader and word, for the regression."""
     _regressions: dict[str, Regression] = field(default_factory=dict)
 
     def regression(self, measure: str) -> Regression:
-        """The same one each time, since it holds the baselines that all models share."""
+        """Return a measure's regression. It is cached, since all models share its baselines."""
         if measure not in self._regressions:
             self._regressions[measure] = Regression(self.rows, measure)
         return self._regressions[measure]
 
 
 def prepare(name: str, tables: Tables, contents: Contents, fills_skips: bool) -> Prepared:
-    """`name` is for messages."""
+    """Check the corpus, and compute its predictors. `name` names the corpus in error messages."""
     words, times = tables[0], checked_times(tables[1], contents)
     if fills_skips:
         times = with_skips(times, words, contents.measures)

@@ -1,4 +1,4 @@
-"""How much surprisal adds to the paper's mixed model of reading times, and to sounder ones."""
+"""The mixed models of reading times: the paper's, and one with a random intercept per word."""
 
 from collections.abc import Sequence
 from functools import cached_property
@@ -19,12 +19,15 @@ CURVES = {
 }
 GROUPS = ["article", "subj"]
 SPARE_WORDS = 5
-"""Beyond one for each predictor."""
+"""A regression needs this many more words than it has predictors."""
 OPTIMISER_SLACK = 1e-4
 
 
 class Regression:
-    """One measure's rows. Every model is fitted to these real log times, by maximum likelihood."""
+    """The regressions of one measure.
+
+    All are fitted to the real log times, by maximum likelihood.
+    """
 
     def __init__(self, times: pl.DataFrame, measure: str) -> None:
         self.times, self.measure = times, measure
@@ -42,12 +45,12 @@ class Regression:
         self.words = self.rows["word"].n_unique()
         self.groups = [name for name in GROUPS if 1 < self.rows[name].n_unique() < len(self.rows)]
         self.word_groups = self.groups + ["word"] * (self.words < len(self.rows))
-        """With one row a word, as for means, the residual is that word's own intercept."""
+        """If each word has only one row, as with means, its residual serves as its intercept."""
         self._baselines: dict[tuple[str, ...], MixedFit] = {}
 
     @cached_property
     def problem(self) -> str | None:
-        """Why nothing can be fitted, if the data alone shows that."""
+        """The reason that no regression can be fitted to this data, or None."""
         measure, fewest = self.measure, len(self.predictors) + SPARE_WORDS
         if not (self.times[measure] > 0).any():
             return f"every {measure} is 0 or missing, so no word was read."
@@ -68,7 +71,7 @@ class Regression:
 
     @property
     def notes(self) -> list[str]:
-        """Where the model is not the paper's."""
+        """Notes on how this regression differs from the paper's."""
         left_out = [name for name in GROUPS if name not in self.groups]
         notes = [f"No intercept for {name}, which has too few levels." for name in left_out]
         if "word" not in self.word_groups:
@@ -89,20 +92,20 @@ class Regression:
         return fit_mixed(rows, self.measure, [*self.predictors, *added], groups)
 
     def baseline(self, added: Sequence[str] = (), by_word: bool = False) -> MixedFit:
-        """Without anything of a language model's, so that all models share it."""
+        """Fit a regression without surprisal. It is cached, since all language models share it."""
         if (key := (*added, str(by_word))) not in self._baselines:
             self._baselines[key] = self.fit(self.rows, added, by_word)
         return self._baselines[key]
 
     def log_density(self, fit: MixedFit, rows: pl.DataFrame) -> np.ndarray:
-        """Of each row under a fit, which may come from other articles."""
+        """Return each row's log-density under a fit, which may come from other articles."""
         mean, deviation = fit.predict(rows)
         standard = (rows[self.measure].to_numpy() - mean) / deviation
         return np.asarray(-(standard**2 + np.log(2 * np.pi)) / 2 - np.log(deviation))
 
 
 def gain(full: MixedFit, baseline: MixedFit) -> float:
-    """In log-likelihood, of a model that holds the other."""
+    """Return the gain in log-likelihood of `full` over `baseline`, which must be nested in it."""
     if (delta := full.loglik - baseline.loglik) < -OPTIMISER_SLACK:
         raise ArithmeticError(f"Adding surprisal lowered the likelihood by {-delta}.")
     return max(0.0, delta)

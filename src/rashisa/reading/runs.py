@@ -1,4 +1,4 @@
-"""The training runs of the conditions, and the articles that each of their folds tests on."""
+"""List the training runs, and split the articles into folds."""
 
 import numpy as np
 import polars as pl
@@ -11,7 +11,7 @@ CONTROLS |= {name: f"{name}_shuffled" for name in ["warm_head", "direct"]}
 
 
 def training_runs(settings: Reading) -> list[str]:
-    """Each is CONDITION@MEASURE@SEED."""
+    """Return the name of each training run, as CONDITION@MEASURE@SEED."""
     return [
         f"{condition}@{measure}@{seed}"
         for condition in settings.conditions

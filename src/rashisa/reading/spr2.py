@@ -26,7 +26,7 @@ COLUMNS = {
 
 
 def read_rows(path: Path) -> pl.DataFrame:
-    """Not through `read_table`, since the spaces in its segments are part of what was read."""
+    """Read the archive without `read_table`, which would strip spaces that the readers saw."""
     from py7zr import SevenZipFile  # slow to import
     from py7zr.exceptions import ArchiveError
     from py7zr.io import BytesIOFactory
@@ -49,7 +49,7 @@ def read_rows(path: Path) -> pl.DataFrame:
 
 
 def read_spr2(path: Path) -> Tables:
-    """Each sentence was shown by itself, so it counts as a line."""
+    """Read the corpus. Each sentence was shown by itself, so it counts as one line."""
     place = pl.col("start").rank("dense").over("article").cast(pl.Int64)
     rows = read_rows(path).with_columns(pl.col("surface").str.normalize(FORM), word_id=place)
     of_words = ["surface", "sentence", "segmentN", "dependents"]

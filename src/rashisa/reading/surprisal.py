@@ -9,7 +9,10 @@ from rashisa.lm.scoring import surprisal_of_texts
 def word_surprisal(
     model: LanguageModel, words: pl.DataFrame, separator: str, correction: bool = False
 ) -> pl.DataFrame:
-    """`words` must be in reading order. A context's unknown tokens stand at its first word."""
+    """Return each word's surprisal. `words` must be in reading order.
+
+    The number of unknown tokens in a whole context is stored in the row of its first word.
+    """
     texts = words.group_by("context", maintain_order=True).agg("surface")["surface"].to_list()
     results = surprisal_of_texts(model, texts, separator, correction)
     unknown = ([result.unknown_tokens] + [0] * (len(result.bits) - 1) for result in results)

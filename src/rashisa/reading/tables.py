@@ -26,7 +26,7 @@ def _over_seeds(runs: pl.DataFrame, *others: pl.Expr) -> pl.DataFrame:
 
 
 def _evidence(runs: pl.DataFrame, column: str) -> dict[tuple[Any, ...], list[Evidence]]:
-    """For each condition and measure, in the order of the seeds."""
+    """Return the runs' evidence for each condition and measure, ordered by seed."""
     return {
         key: [Evidence(**json.loads(text)) for text in group.sort("seed")[column].drop_nulls()]
         for key, group in runs.partition_by(KEY, as_dict=True).items()
@@ -44,14 +44,17 @@ def _beside(table: pl.DataFrame, rows: list[dict[str, Any]]) -> pl.DataFrame:
 
 
 def loglik_table(runs: pl.DataFrame) -> pl.DataFrame:
-    """On the first fold's test articles, as the paper has it."""
+    """Make the paper's Table 2, which uses only the first fold's test articles."""
     table = _over_seeds(runs.with_columns(n="test_n", delta_loglik="test_delta_loglik"))
     found = _evidence(runs, "test_evidence")
     return _beside(table, [_across_words(found[key]) for key in table.select(KEY).rows()])
 
 
 def paired_difference(tuned: np.ndarray, untuned: np.ndarray, seed: int) -> dict[str, float]:
-    """`tuned` is (seeds, articles). The interval resamples both."""
+    """Return the gain over `untuned`, with a bootstrap interval over seeds and articles.
+
+    `tuned` has the shape (seeds, articles).
+    """
     differences, random = tuned - untuned, np.random.default_rng(seed)
     seeds, articles = (
         random.multinomial(n, np.full(n, 1 / n), RESAMPLES) for n in differences.shape

@@ -17,7 +17,7 @@ class Timed(NamedTuple):
 
     tokens: list[int]
     targets: np.ndarray
-    """NaN where there is nothing to learn."""
+    """Each token's log time, or NaN for a token that has no time."""
 
 
 def token_times(
@@ -25,8 +25,8 @@ def token_times(
 ) -> np.ndarray:
     """Spread each segment's time evenly over its characters, and sum it by token.
 
-    Byte tokens share their character. A character that the tokenizer drops goes to the next token.
-    A token of nothing but the separator, or of no character, gets NaN.
+    Byte tokens of one character share its time equally. If the tokenizer drops a character, its
+    time goes to the next token. A token that covers only the separator, or no character, gets NaN.
     """
     per_character = np.full(len(separator.join(segments)), np.nan)
     for text, time, (_, end) in zip(
@@ -54,9 +54,10 @@ def timed_article(
     readers: Sequence[Sequence[float]],
     separator: str,
 ) -> Timed:
-    """`readers` holds each reader's times, or one row of means. A word without data is NaN.
+    """Tokenize an article, and give each token its log time.
 
-    Under squared error, learning every reader's log time is the same as learning their mean.
+    `readers` holds a row of times for each reader, or one row of means. A missing time is NaN.
+    Under squared error, training on every reader's log time is the same as training on their mean.
     """
     tokens, spans = vocabulary.encode_with_spans(separator.join(segments))
     times = np.array([token_times(segments, row, separator, spans) for row in readers]).reshape(
@@ -74,7 +75,7 @@ def moments(articles: Sequence[Timed]) -> tuple[float, float]:
 def randomised(
     articles: Sequence[Timed], like: Sequence[Timed], random: np.random.Generator
 ) -> list[Timed]:
-    """Normal noise with the mean and variance that `like` has in log space."""
+    """Replace the log times with normal noise that has the mean and variance of those in `like`."""
     mean, deviation = moments(like)
     return [
         Timed(tokens, random.normal(mean, deviation, len(tokens)) + 0 * real)
@@ -83,7 +84,7 @@ def randomised(
 
 
 def shuffled(articles: Sequence[Timed], random: np.random.Generator) -> list[Timed]:
-    """The same times, dealt out anew to the tokens that have one."""
+    """Shuffle the times among the tokens that have one."""
     targets = np.concatenate([article.targets for article in articles])
     known = ~np.isnan(targets)
     targets[known] = random.permutation(targets[known])

@@ -1,4 +1,4 @@
-"""Reading times: which ones are impossible, and what an absent one means."""
+"""Check reading times for impossible values, and fill in the words that a reader skipped."""
 
 import polars as pl
 
@@ -15,7 +15,7 @@ MOST_SKIPPED = 0.9
 
 
 def checked_times(times: pl.DataFrame, contents: Contents) -> pl.DataFrame:
-    """In milliseconds, with 0 for a word that has no time."""
+    """Check the times, and convert them to milliseconds. A missing time becomes 0."""
     factor = 1000 if contents.unit == "s" else 1
     times = times.with_columns((pl.col(contents.measures).fill_null(0) * factor).round(9))
     for name in contents.measures:
@@ -36,7 +36,7 @@ def checked_times(times: pl.DataFrame, contents: Contents) -> pl.DataFrame:
 
 
 def with_skips(times: pl.DataFrame, words: pl.DataFrame, measures: list[str]) -> pl.DataFrame:
-    """A word that has no row, in a text that the reader has read, was skipped by that reader."""
+    """Add a time of 0 for each word without a row in a text or sentence that a reader has read."""
     if "subj" not in times.columns:
         return times
     text = [name for name in ["article", "sentence"] if name in words.columns]

@@ -1,4 +1,4 @@
-"""Cognitive fine-tuning: one condition and seed, through every fold."""
+"""Cognitive fine-tuning: train one condition with one seed, on every fold."""
 
 import json
 import shutil
@@ -34,7 +34,7 @@ WEIGHT_FILES = ("*.safetensors", "*.bin", "*.index.json", "*.h5", "*.msgpack", "
 class Run:
     pin: Path
     words: pl.DataFrame
-    """In reading order, with their times as word_times.py gives them."""
+    """The words in reading order, with their times in the form that word_times.py gives."""
     splits: pl.DataFrame
     separator: str
     correction: bool
@@ -62,7 +62,7 @@ class Run:
 def _squared_errors(
     model: LanguageModel, articles: list[Timed], guess: float
 ) -> Iterator[np.ndarray]:
-    """For each token with a real time: the head's, and that of always guessing."""
+    """Yield the squared errors of the head and of the constant `guess`, for each timed token."""
     examples = head.examples_of(articles, model.window)
     for example, batch in zip(examples, head.batches_of(model.network, examples), strict=True):
         with torch.no_grad():
@@ -111,7 +111,7 @@ def _tune_with_a_head(
         learning_rate=settings.learning_rate,
         max_grad_norm=0,
         logging_strategy="epoch",
-        # A fold is short, so a killed one starts again.
+        # A fold is short, so an interrupted fold simply starts again.
         checkpoints=False,
     )
     errors = (
@@ -125,7 +125,7 @@ def _tune_with_a_head(
 
 def _tune(run: Run, fold: int, work: Path) -> tuple[LanguageModel, dict[str, Any]]:
     set_seed(run.seed)
-    # At the paper's learning rate, bfloat16 would round every update away.
+    # At the paper's learning rate, bfloat16 would round every update to zero.
     model = load_pinned(run.pin, "float32")
     model.require_tunable()
     tune: Any = _tune_directly if run.condition.startswith("direct") else _tune_with_a_head
@@ -133,7 +133,7 @@ def _tune(run: Run, fold: int, work: Path) -> tuple[LanguageModel, dict[str, Any
 
 
 def _save(model: LanguageModel, pin: Path, folder: Path) -> None:
-    """The tokenizer's files are copied, since saving would write what its class made of them."""
+    """Save the model. The tokenizer's files are copied, since its class could save altered ones."""
     network, source = model.network, Path(read_pin(pin)["source"])
     shutil.rmtree(folder, ignore_errors=True)
     folder.mkdir(parents=True)
@@ -147,7 +147,10 @@ def _save(model: LanguageModel, pin: Path, folder: Path) -> None:
 
 
 def cross_validate(run: Run, work: Path, folder: Path) -> tuple[pl.DataFrame, list[dict[str, Any]]]:
-    """Each word's surprisal under the model that did not see it. Saves the first fold's model."""
+    """Return each word's out-of-fold surprisal, and each fold's notes.
+
+    Save the first fold's model.
+    """
     parts, notes = [], []
     for fold in run.splits["fold"].unique().sort():
         scored, note = work / f"{fold}.parquet", work / f"{fold}.json"

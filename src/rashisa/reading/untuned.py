@@ -48,7 +48,7 @@ def summary(regression: Regression, surprisal: pl.DataFrame, found: Evidence) ->
 
 
 def differences(by_model: dict[str, Evidence]) -> list[dict[str, Any]]:
-    """Each model minus each one that is listed after it."""
+    """Return the difference between each model and each model that is listed after it."""
     return [
         {"model": first, "minus": second}
         | {

@@ -1,4 +1,4 @@
-"""Fit a linear head to the frozen model's states, so that tuning starts from one that works."""
+"""Fit a linear head to the frozen model's hidden states, as a starting point for tuning."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -8,11 +8,11 @@ import torch
 from rashisa.reading import head
 
 PENALTIES = [10 ** (power / 2) for power in range(-6, 7)]
-"""For each token, on standardised states."""
+"""The ridge penalties to try. They are per token, and apply to standardised hidden states."""
 
 
 def _states(network: Any, examples: Sequence[head.Example]) -> tuple[torch.Tensor, torch.Tensor]:
-    """Of the tokens that have a time, and those times."""
+    """Return the hidden states of the tokens that have a time, and those times."""
     states, times = [], []
     for batch in head.batches_of(network, examples):
         known = ~batch["targets"].isnan().cpu()
@@ -25,7 +25,7 @@ def _states(network: Any, examples: Sequence[head.Example]) -> tuple[torch.Tenso
 def fit_head(
     network: Any, training: Sequence[head.Example], validation: Sequence[head.Example]
 ) -> float:
-    """By ridge regression. Gives the penalty, which the validation articles choose."""
+    """Fit the head by ridge regression. Return the penalty with the lowest validation error."""
     (states, times), (held_out, held_out_times) = (
         _states(network, examples) for examples in (training, validation)
     )

@@ -5,7 +5,7 @@ from scipy.stats import rankdata
 
 
 def pearson(first: np.ndarray, second: np.ndarray) -> np.ndarray:
-    """NaN where either side is constant."""
+    """Return Pearson's r, or NaN where either side is constant."""
     varies = (np.ptp(first, axis=-1) > 0) & (np.ptp(second, axis=-1) > 0)
     first, second = (side - side.mean(-1, keepdims=True) for side in (first, second))
     spread = np.sqrt((first**2).sum(-1) * (second**2).sum(-1))

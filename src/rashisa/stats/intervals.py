@@ -8,11 +8,11 @@ RESAMPLES = 2000
 CELLS_AT_ONCE = 2_000_000
 
 Statistic = Callable[..., np.ndarray]
-"""Reduces the last axis of each sample that it is given. NaN where it is undefined."""
+"""A function that reduces the last axis of each sample. It returns NaN where it is undefined."""
 
 
 def resample(statistic: Statistic, samples: list[np.ndarray], seed: int) -> np.ndarray:
-    """The statistic on each resample of the samples' rows, which stay together."""
+    """Return the statistic of each bootstrap resample. All samples get the same resampled rows."""
     count, random = len(samples[0]), np.random.default_rng(seed)
     step = max(1, CELLS_AT_ONCE // count)
     sizes = (min(step, RESAMPLES - start) for start in range(0, RESAMPLES, step))
@@ -24,7 +24,7 @@ def resample(statistic: Statistic, samples: list[np.ndarray], seed: int) -> np.n
 def bootstrap(
     name: str, statistic: Statistic, samples: list[np.ndarray], seed: int
 ) -> dict[str, float | None]:
-    """The columns `name`, `name_low` and `name_high`."""
+    """Return the columns `name`, `name_low` and `name_high`, with a percentile interval."""
     count, columns = len(samples[0]), dict.fromkeys([name, f"{name}_low", f"{name}_high"])
     with np.errstate(invalid="ignore", divide="ignore"):
         if count == 0 or np.isnan(estimate := statistic(*samples)):
@@ -32,7 +32,8 @@ def bootstrap(
     if count == 1:
         return columns | {name: float(estimate)}
     low, high = np.nanpercentile(resample(statistic, samples, seed), [2.5, 97.5])
-    ends = np.fmin(low, estimate), np.fmax(high, estimate)  # A skewed statistic can lie outside.
+    # A skewed statistic's estimate can lie outside the percentiles.
+    ends = np.fmin(low, estimate), np.fmax(high, estimate)
     return dict(zip(columns, map(float, [estimate, *ends]), strict=True))
 
 

@@ -1,4 +1,4 @@
-"""Statistics with each item left out in turn, along the last axis, and the error that they give."""
+"""Leave-one-out statistics along the last axis, and the jackknife's standard error."""
 
 import math
 
@@ -16,7 +16,7 @@ def ratio_without_each(above: np.ndarray, below: np.ndarray) -> np.ndarray:
 
 
 def pearson_without_each(first: np.ndarray, second: np.ndarray) -> np.ndarray:
-    """NaN where leaving the item out makes either side constant."""
+    """Return Pearson's r without each item, or NaN where either side is then constant."""
     first, second = (side - side.mean(-1, keepdims=True) for side in (first, second))
     count = first.shape[-1]
 
@@ -35,5 +35,8 @@ def standard_error(without_each: np.ndarray) -> float:
 
 
 def pseudo_values(estimate: float, without_each: np.ndarray) -> list[float]:
-    """One for each item. Their mean is the estimate, and its standard error the jackknife's."""
+    """Return one pseudo-value for each item.
+
+    Their mean is the estimate, and the standard error of that mean is the jackknife's.
+    """
     return [*map(float, estimate + (len(without_each) - 1) * (without_each.mean() - without_each))]

@@ -1,8 +1,9 @@
 """The likelihood of a linear model with crossed random intercepts, from cross-products alone.
 
-With γ for each group's variance over the residual one, V = I + Σ γ ZZ'. The group with the most
-levels has a diagonal Z'Z, so it is eliminated in closed form. What remains is a dense matrix with
-one row for each level of the other groups, and the number of rows of data no longer matters.
+Let γ be each group's variance divided by the residual variance, so that V = I + Σ γ ZZ'. The group
+with the most levels has a diagonal Z'Z, so it is eliminated in closed form. What remains is a dense
+matrix with one row for each level of the other groups. The cost of the search therefore does not
+depend on the number of data rows.
 """
 
 import math
@@ -16,7 +17,10 @@ DENSE_UP_TO_CELLS = 20_000_000
 SEARCHES = 3
 LARGEST_RATIO = 1e10
 FLAT_ENOUGH = 1e-2
-"""The deviance's slope in the logarithm of each ratio, which leaves an error below 1e-4."""
+"""The search has converged when the deviance's slope in each log ratio is below this.
+
+The remaining error is then below 1e-4.
+"""
 
 
 class Solution(NamedTuple):
@@ -41,7 +45,11 @@ def _dense(matrix: Any) -> np.ndarray:
 
 class Likelihood:
     def __init__(self, columns: np.ndarray, groups: list[np.ndarray]) -> None:
-        """`columns` are the fixed terms and the response. `groups` are codes, largest first."""
+        """Compute the cross-products.
+
+        `columns` holds the fixed terms and then the response. `groups` holds each group's level
+        codes, starting with the group that has the most levels.
+        """
         self.rows, self.sizes = len(columns), [int(codes.max()) + 1 for codes in groups]
         self.others = sum(self.sizes[1:])
         if self.others > MOST_OTHER_LEVELS:
@@ -60,7 +68,7 @@ class Likelihood:
         return _dense(scaled.T @ scaled)
 
     def solve(self, ratios: np.ndarray) -> Solution:
-        """The best coefficients and residual variance for these γ, and the slope in each γ."""
+        """Return the best coefficients and residual variance for these γ, and the gradient in γ."""
         largest, z = ratios[0] if len(ratios) else 0.0, self.others
         diagonal = 1 + largest * self.counts
         gram = self.within - self._weighted(largest / diagonal)
@@ -70,7 +78,7 @@ class Likelihood:
         shrink = scale[:, None] * linalg.cho_solve(factor, np.diag(scale))
         fixed = gram[z:, z:] - mixed.T @ shrink @ mixed
         inverse = np.linalg.inv(fixed[:-1, :-1])
-        contrast = np.append(-inverse @ fixed[:-1, -1], 1)  # which turns a row into its residual
+        contrast = np.append(-inverse @ fixed[:-1, -1], 1)  # row @ contrast is its residual
         variance = contrast @ fixed @ contrast / self.rows
         if not variance > 1e-12 * self.within[-1, -1] / self.rows:
             raise ArithmeticError("the predictors and groups leave none of it unexplained")
@@ -97,9 +105,11 @@ class Likelihood:
     def maximise(self) -> Solution:
         if not self.sizes:
             return self.solve(np.zeros(0))
-        # The deviance is nearly quadratic in log(γ + 1 / rows a level), and γ can still reach 0.
+        # The deviance is nearly quadratic in log(γ + 1 / rows per level), so the search uses that
+        # scale. On it, γ can still reach 0.
         floor = np.array(self.sizes) / self.rows
-        # L-BFGS starts as if each second derivative were 1. They are about the numbers of levels.
+        # L-BFGS starts as if each second derivative were 1. Each is really about its group's number
+        # of levels, so the parameters are rescaled.
         unit = np.sqrt(self.sizes)
 
         def ratios(point: np.ndarray) -> np.ndarray:
@@ -111,12 +121,12 @@ class Likelihood:
 
         bounds = optimize.Bounds(0, unit * np.log1p(LARGEST_RATIO / floor))
         point, options = unit * np.log1p(0.1 / floor), {"ftol": 1e-15, "gtol": 1e-5}
-        # Where two groups nearly coincide the search can stall, and a fresh one goes on from there.
+        # The search can stall if two groups nearly coincide. Restart it from where it stopped.
         for _ in range(SEARCHES):
             best = optimize.minimize(
                 deviance, point, method="L-BFGS-B", jac=True, bounds=bounds, options=options
             )
-            point, slope = best.x, np.minimum(best.jac, best.x)  # as far as 0 lets it fall
+            point, slope = best.x, np.minimum(best.jac, best.x)  # projected onto the bound at 0
             if np.abs(slope).max() <= FLAT_ENOUGH:
                 return self.solve(ratios(point))
         raise ArithmeticError("the search did not converge")

@@ -16,17 +16,23 @@ INTERCEPT = "(Intercept)"
 class MixedFit:
     loglik: float
     coefficients: dict[str, float]
-    """By column, and `(Intercept)`. NaN for a predictor that the ones before it determine."""
+    """By column name, and `(Intercept)`.
+
+    NaN for a predictor that is collinear with earlier ones.
+    """
     standard_errors: dict[str, float]
-    """Of each coefficient, as lme4 gives them."""
+    """The standard error of each coefficient, as lme4 computes it."""
     intercepts: dict[str, dict[Any, float]]
-    """For each group, the estimate for each of its levels."""
+    """For each group, the estimated random intercept of each of its levels."""
     variances: dict[str, float]
-    """By group."""
+    """The variance of each group's random intercepts."""
     residual_variance: float
 
     def predict(self, frame: pl.DataFrame) -> tuple[np.ndarray, np.ndarray]:
-        """Each row's mean and standard deviation. A new level adds its group's variance."""
+        """Return each row's predicted mean and standard deviation.
+
+        For a level that was not in the fitted data, its group's variance is added.
+        """
         slopes = {name: value for name, value in self.coefficients.items() if not np.isnan(value)}
         mean = pl.lit(slopes.pop(INTERCEPT)) + pl.sum_horizontal(
             0, *(pl.col(n) * v for n, v in slopes.items())
@@ -53,7 +59,7 @@ def _levels(column: Any) -> tuple[np.ndarray, pl.Series]:
 
 
 def _independent(gram: np.ndarray) -> list[int]:
-    """The columns that add something to those before them, as lme4 keeps them."""
+    """Return the columns that are not collinear with earlier ones. lme4 keeps the same ones."""
     kept: list[int] = []
     for column in range(len(gram)):
         tried = [*kept, column]
@@ -80,7 +86,7 @@ def fit_mixed(
     if single := [name for name, codes in levels.items() if codes.max(initial=0) == 0]:
         raise ValueError(f"A random intercept needs two or more levels of {single[0]}.")
 
-    # Standardised, so that the optimum does not depend on units.
+    # Standardise the columns, so that the optimum does not depend on their units.
     columns = np.ones((len(frame), len(fixed) + 2), order="F")
     centres, scales = np.zeros(len(fixed) + 2), np.ones(len(fixed) + 2)
     for column, values in enumerate((numbers[name] for name in [*fixed, response]), 1):

@@ -11,7 +11,10 @@ from rashisa.stats.intervals import bootstrap
 
 
 def wilson(hits: float, total: float, error_rate: float = 0.05) -> tuple[float, float]:
-    """Written out, since importing statsmodels takes longer than most jobs that need this."""
+    """Return Wilson's interval.
+
+    statsmodels has it too, but takes longer to import than most jobs.
+    """
     z, share = NormalDist().inv_cdf(1 - error_rate / 2), hits / total
     centre = (hits + z**2 / 2) / (total + z**2)
     half = z * math.sqrt(max(0.0, hits * (1 - share)) + z**2 / 4) / (total + z**2)
@@ -20,7 +23,10 @@ def wilson(hits: float, total: float, error_rate: float = 0.05) -> tuple[float, 
 
 
 def share_variance(share: float, total: float) -> float:
-    """With two hits and two misses more (Agresti and Coull), or 100% would have no error."""
+    """Return a share's variance, with two hits and two misses added (Agresti and Coull).
+
+    Without them, a share of 0 or 1 would have no error.
+    """
     smoothed = (share * total + 2) / (total + 4)
     return smoothed * (1 - smoothed) / (total + 4)
 
@@ -40,14 +46,17 @@ def ratio(above: np.ndarray, below: np.ndarray) -> np.ndarray:
 def ratio_columns(
     name: str, above: pl.Series, below: pl.Series, seed: int
 ) -> dict[str, float | None]:
-    """Each series has one value a document."""
+    """Return the ratio of two sums, with a bootstrap interval. Each value is one document's."""
     return bootstrap(name, ratio, [above.to_numpy(), below.to_numpy()], seed)
 
 
 def part_columns(
     name: str, part: pl.Series, whole: pl.Series, seed: int
 ) -> dict[str, float | None]:
-    """A share. Resampling cannot move one of 0 or 1, so that gets Wilson's interval by document."""
+    """Return the share `part / whole`, with a bootstrap interval over documents.
+
+    Every resample of a share of 0 or 1 is the same, so such a share gets Wilson's interval.
+    """
     documents = int((whole > 0).sum())
     if documents and part.sum() in {0, whole.sum()}:
         return share_columns(name, documents * bool(part.sum()), documents)

@@ -13,7 +13,8 @@ from fugashi import Tagger
 
 from rashisa.files.normal_form import FORM, composed
 
-# MeCab stops at a NUL, and gives up on very long input. Pieces end after 。 where they can.
+# MeCab stops at a NUL, and fails on very long input. So the text is split into pieces, which end
+# after 。 where possible.
 PIECE = re.compile(r"[^\0]{1,10000}(?=\0|\Z)|[^\0]{0,9999}。|[^\0]{1,10000}")
 HALF_WIDTH_KANA = re.compile("[\uff61-\uff9f]")
 _THREAD = threading.local()
@@ -24,7 +25,10 @@ class Morpheme(NamedTuple):
     start: int
     end: int
     lemma: str
-    """Without UniDic's gloss (私-代名詞). An unknown word's is its surface."""
+    """The lemma without UniDic's gloss (私, not 私-代名詞).
+
+    For an unknown word, it is the surface form.
+    """
     pos: tuple[str, str, str]
     """UniDic's first three levels, with `*` for one that does not apply."""
     conjugation: str
@@ -33,9 +37,9 @@ class Morpheme(NamedTuple):
 
 
 def _tagger() -> Any:
-    """One for each thread, since a tagger's next call overwrites what its last one returned."""
+    """Return this thread's tagger. A tagger's next call overwrites its previous result."""
     if not hasattr(_THREAD, "tagger"):
-        # By name, because fugashi would prefer any other UniDic that is installed.
+        # Name the dictionary, because fugashi would prefer any other installed UniDic.
         folder = Path(unidic_lite.DICDIR)
         _THREAD.tagger = Tagger(shlex.join(["-d", str(folder), "-r", str(folder / "mecabrc")]))
     return _THREAD.tagger
@@ -49,9 +53,11 @@ def _features(raw: str) -> tuple[str, tuple[str, str, str], str, str]:
 
 
 def as_in_dictionary(text: str) -> tuple[str, list[int] | None]:
-    """Composed and with full-width kana, and where each character and the end lie in `text`.
+    """Return the text in NFC with full-width kana, and the offsets of its characters in `text`.
 
-    text        ﾊ  ﾞ  ス        None stands for a text that needed no change.
+    The last offset is the end of `text`. The offsets are None if the text needed no change.
+
+    text        ﾊ  ﾞ  ス
     result      バ    ス
     places      0     2   3
     """
@@ -62,7 +68,7 @@ def as_in_dictionary(text: str) -> tuple[str, list[int] | None]:
     places: list[int] = []
     start = 0
     for end in range(1, len(wide) + 1):
-        # A mark belongs to the character before it, and so does a Hangul vowel or final.
+        # A combining mark belongs to the character before it, as does a Hangul vowel or final.
         if end == len(wide) or not (
             unicodedata.combining(wide[end]) or "\u1161" <= wide[end] <= "\u11c2"
         ):
@@ -73,7 +79,7 @@ def as_in_dictionary(text: str) -> tuple[str, list[int] | None]:
 
 
 def analyse(text: str) -> list[Morpheme]:
-    """Spaces, tabs, line breaks and NULs make no morpheme."""
+    """Split a text into morphemes. Spaces, tabs, line breaks and NULs are skipped."""
     read, places = as_in_dictionary(text)
     morphemes = []
     for piece in PIECE.finditer(read):
@@ -93,5 +99,5 @@ def analyse(text: str) -> list[Morpheme]:
 
 
 def count_morphemes(text: str) -> int:
-    """`len(analyse(text))`, several times as fast."""
+    """Return `len(analyse(text))`, but several times faster."""
     return sum(len(_tagger()(piece)) for piece in PIECE.findall(as_in_dictionary(text)[0]))

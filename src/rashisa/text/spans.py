@@ -1,4 +1,4 @@
-"""Move amounts between two ways of cutting one text, such as tokens and segments."""
+"""Convert values between two segmentations of one text, such as tokens and segments."""
 
 from bisect import bisect_right
 from collections.abc import Sequence
@@ -8,7 +8,7 @@ Span = tuple[int, int]
 
 
 def segment_spans(segments: Sequence[str], separator: str) -> list[Span]:
-    """Where each segment lies in `separator.join(segments)`, with the separator before it."""
+    """Return each segment's span in `separator.join(segments)`, with the separator before it."""
     lengths = (len(text) + len(separator) * (at > 0) for at, text in enumerate(segments))
     ends = list(accumulate(lengths))
     return list(zip([0, *ends], ends, strict=False))
@@ -17,9 +17,10 @@ def segment_spans(segments: Sequence[str], separator: str) -> list[Span]:
 def spread(
     amounts: Sequence[float], sources: Sequence[Span], targets: Sequence[Span]
 ) -> list[float]:
-    """Share each source's amount among the targets by characters. The total stays the same.
+    """Divide each source span's amount among the target spans, in proportion to their overlap.
 
-    Targets must cover the text in order. A source with no characters goes to the one after it.
+    The total stays the same. The targets must cover the text in order. The amount of an empty
+    source span goes to the target that holds the next character.
     """
     totals = [0.0] * len(targets)
     ends = [end for _, end in targets]

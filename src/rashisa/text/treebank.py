@@ -1,4 +1,4 @@
-"""Trees of NPCMJ, Kainoki and Keyaki, cleaned of all that is not text or phrase structure."""
+"""Read the trees of NPCMJ, Kainoki and Keyaki, keeping only the words and the phrase structure."""
 
 import os
 import re
@@ -25,13 +25,13 @@ MASK = "⛔"
 
 
 def with_trees(files: Sequence[P]) -> list[P]:
-    """Kainoki's files have no suffix, and neither have README and LICENSE."""
+    """Pick the files that hold trees. Kainoki's have no suffix, like README and LICENSE."""
     with_suffix = [file for file in files if file.suffix.lower() == ".psd"]
     return with_suffix or [file for file in files if not file.suffix and not file.name.isupper()]
 
 
 def treebank_files(files: list[Path]) -> list[Path]:
-    """Loose files where there are any, since a zip beside them is likely the same trees."""
+    """Pick the tree files, or else the zip files. A zip beside tree files is probably a copy."""
     return with_trees(files) or [file for file in files if file.suffix.lower() == ".zip"]
 
 
@@ -62,7 +62,7 @@ class _Bracket:
     holds_brackets: bool = False
 
     def closed(self) -> list[Tree | str]:
-        """What it adds to its parent: nothing, a tag's word, or a phrase."""
+        """Return what this bracket adds to its parent: nothing, a tag's word, or a phrase."""
         if self.label == "ID" or not self.children:
             return []
         if not self.holds_brackets or self.label is None:
@@ -73,7 +73,7 @@ class _Bracket:
 
 
 def _root(parts: list[Tree | str]) -> Tree:
-    """Strays beside the first phrase join it."""
+    """Return the root of a tree. Anything after the first phrase becomes part of that phrase."""
     first, *rest = parts
     if isinstance(first, Tree):
         return Tree(first.label, first.children + rest)
@@ -87,7 +87,8 @@ def _parse(file: IO[bytes], path: object, skipped: Counter[str]) -> Iterator[Tre
         for token in TOKEN.findall(composed(line)):
             if token == "(":
                 if stack:
-                    # Only a tree's outer bracket has no label, so the tree before never ended.
+                    # Only a tree's outermost bracket has no label. One inside another bracket means
+                    # that the previous tree was never closed.
                     if stack[-1].label is None and len(stack) > 1:
                         raise InputError(f"{path}, line {stack[0].line}: a bracket is never closed")
                     stack[-1].holds_brackets = True
@@ -117,7 +118,7 @@ def _parse(file: IO[bytes], path: object, skipped: Counter[str]) -> Iterator[Tre
 
 
 def _read_zip(path: Path, skipped: Counter[str]) -> Iterator[Tree]:
-    """As a stream: nothing is unpacked to the disk."""
+    """Read the trees of a zip file, without unpacking it to the disk."""
     try:
         with ZipFile(path) as archive:
             size = sum(member.file_size for member in archive.infolist())

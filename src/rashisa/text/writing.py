@@ -1,4 +1,4 @@
-"""Plain text: where its sentences end, and what is left of it without Markdown."""
+"""Plain text: splitting it into sentences, and removing Markdown from it."""
 
 import re
 
@@ -11,7 +11,7 @@ _TAG = re.compile(r"</?[A-Za-z][^<>]*>")
 
 
 def without_markup(text: str) -> list[str]:
-    """The lines of prose. Blocks of code go, and each cell of a table becomes a line."""
+    """Return the lines of prose. Code blocks are removed, and each table cell becomes a line."""
     lines = []
     for block in _MARKDOWN.parse(text):
         parts = [_TAG.sub("", block.content)] if block.type == "html_block" else []

@@ -10,7 +10,7 @@ from rashisa.lm.checkpoint import Checkpoint
 def _pinned(
     source: str, revision: str | None, folder: list[Path], earlier: dict[str, Any]
 ) -> dict[str, Any]:
-    """A commit that was found once stays, whatever made this job run again."""
+    """Pin a model to an exact revision. A commit pinned earlier is kept if this job runs again."""
     if earlier.get("source") == source and not earlier["is_folder"]:
         revision = earlier["revision"]
     exact = digests.of_path(folder[0]) if folder else fetch(source, revision)
@@ -27,7 +27,7 @@ def main(
     unkeyed: dict[str, Any],
     pin: Path,
 ) -> None:
-    """`folder` holds the model's folder if it is one, and then its base's if that is one too."""
+    """`folder` lists the folders of the model and of its base, for those that are local."""
     pinned = _pinned(source, revision, folder, earlier=unkeyed)
     pinned |= {"dtype": dtype, "trust_remote_code": trust_remote_code}
     if system_message is not None:

@@ -16,7 +16,7 @@ def main(
     timed: Path,
 ) -> None:
     text, rows = pl.read_parquet(words), pl.read_parquet(times)
-    if measure == ANY_MEASURE:  # the text-only runs, which no change of times should reach
+    if measure == ANY_MEASURE:  # Text-only runs get no times, so a change of times re-runs none.
         text.with_columns(times=pl.lit([0.0])).write_parquet(timed)
     elif is_direct:
         for_direct_tuning(text, rows, measure).write_parquet(timed)
