@@ -14,7 +14,7 @@ REMOVED, BUSY, OTHERS = "removed", "a job is working in them", "another folder m
 UNKNOWN = "rashisa 0.1.0 did not note who uses them. Remove them by hand once nobody does"
 
 
-def _fate(folder: Path, unfinished: bool) -> str | None:
+def _clean_folder(folder: Path, unfinished: bool) -> str | None:
     """Clean one work folder, and return what happened to it.
 
     A project removes only its own notes that it uses the folder. The last project to do so removes
@@ -40,14 +40,16 @@ def _fate(folder: Path, unfinished: bool) -> str | None:
 
 def clean(cache_dir: Path, unfinished: bool) -> list[str]:
     """Clean every work folder, and return the lines to print."""
-    fates: Counter[str | None] = Counter()
+    outcomes: Counter[str | None] = Counter()
     for folder in cache_dir.glob("work/*/*/"):
         try:
             with locked(folder / "lock", timeout=0):
-                fates[_fate(folder.resolve(), unfinished)] += 1
+                outcomes[_clean_folder(folder.resolve(), unfinished)] += 1
         except Timeout:
-            fates[BUSY] += 1
+            outcomes[BUSY] += 1
         except PermissionError:
-            fates[OTHERS] += 1
-    kept = [f"Kept {fates[why]}, since {why}." for why in [BUSY, OTHERS, UNKNOWN] if fates[why]]
-    return [f"Removed {fates[REMOVED]} work folders.", *kept]
+            outcomes[OTHERS] += 1
+    kept = [
+        f"Kept {outcomes[why]}, since {why}." for why in [BUSY, OTHERS, UNKNOWN] if outcomes[why]
+    ]
+    return [f"Removed {outcomes[REMOVED]} work folders.", *kept]

@@ -316,7 +316,7 @@ class Slurm:
 
         self._executor.format_job_exec = format_job_exec
 
-    def resubmit_if(self, is_worth_it: Callable[[Failure], bool]) -> None:
+    def resubmit_if(self, should_resubmit: Callable[[Failure], bool]) -> None:
         """Submit a failed job again if the given function approves.
 
         10. Snakemake's `retries` would repeat every failed job, even one with a bad input.
@@ -325,7 +325,7 @@ class Slurm:
 
         def decide(info: Any, msg: str | None = None, **details: Any) -> None:
             job, ours = info.job, _ours(info.job)
-            if ours and is_worth_it(
+            if ours and should_resubmit(
                 Failure(ours, info.external_jobid, msg or "", job.resources["mem_mb"])
             ):
                 # This gives the job one more attempt, and makes Snakemake compute its resources

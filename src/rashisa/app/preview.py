@@ -23,7 +23,7 @@ LARGEST_BYTES = 200 * MEGABYTE
 
 
 @contextmanager
-def _listening() -> Iterator[list[logging.LogRecord]]:
+def _capturing_log() -> Iterator[list[logging.LogRecord]]:
     handler, level = BufferingHandler(maxsize), understood.level
     understood.addHandler(handler)
     understood.setLevel(logging.INFO)
@@ -77,7 +77,7 @@ class _Preview:
         }
         written = {job.outputs[name]: path for name, path in outputs.items()}
         labels = {str(found[path]): own for path, own in job.labels.items()}
-        with _listening() as said:
+        with _capturing_log() as said:
             try:
                 call_script(replace(job, labels=labels), self.graph.scripts, inputs | outputs)
             except InputError as error:

@@ -42,7 +42,7 @@ class Resubmission:
         can_grow = failure.mem_mb < limit_of(self.cluster, "mem_mb")
         return "mem_mb" if can_grow and (was_killed or state == "OUT_OF_MEMORY") else None
 
-    def _is_worth_it(self, failure: Failure) -> bool:
+    def _should_resubmit(self, failure: Failure) -> bool:
         node = self.graph.node(*failure.job)
         shortage, earlier = self._shortage(node, failure), self._shortages[node]
         if failure.slurm_id in self._preempted:
@@ -72,4 +72,4 @@ class Resubmission:
 
     def watch(self, slurm: Slurm) -> None:
         slurm.correct_states(partial(self._known_states, slurm.name))
-        slurm.resubmit_if(self._is_worth_it)
+        slurm.resubmit_if(self._should_resubmit)

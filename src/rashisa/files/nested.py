@@ -76,7 +76,7 @@ def _key(name: str, keys: tuple[str, ...]) -> str | None:
     return keys[found[0]] if len(found := places(name, keys)) == 1 else None
 
 
-def _reach(value: Any, name: str) -> Any:
+def _field(value: Any, name: str) -> Any:
     """Return the named field. `a.b` may be the field b of a, and `a.0` the first element of a."""
     first, dot, rest = name.partition(".")
     if isinstance(value, dict):
@@ -84,12 +84,12 @@ def _reach(value: Any, name: str) -> Any:
             return value[name]
         if not (dot and first in value) and (key := _key(name, tuple(value))):
             return value[key]
-        found = _reach(value, first) if dot else ABSENT
+        found = _field(value, first) if dot else ABSENT
     elif isinstance(value, list) and first.isdecimal():
         found = value[int(first)] if int(first) < len(value) else None
     else:
         return None if value is None else ABSENT
-    return _reach(found, rest) if dot and found is not ABSENT else found
+    return _field(found, rest) if dot and found is not ABSENT else found
 
 
 def _as_text(value: Any, name: str, where: str) -> str | None:
@@ -118,7 +118,7 @@ def nested_cells(path: Path, request: Request) -> Iterator[Cells]:
     def cells(where: str, number: int, row: dict[str, Any]) -> list[Any]:
         found: list[Any] = [number]
         for ours, theirs in names.items():
-            if (value := _reach(row, theirs)) is ABSENT:
+            if (value := _field(row, theirs)) is ABSENT:
                 value = None
             else:
                 seen.add(ours)
@@ -128,7 +128,7 @@ def nested_cells(path: Path, request: Request) -> Iterator[Cells]:
                     value = _as_text(value, theirs, f"{where} {number}")
             found.append(value)
         is_of_another_kind = not any(found[1:]) and not row.keys() <= set(header)
-        if is_of_another_kind and all(_reach(row, name) is ABSENT for name in names.values()):
+        if is_of_another_kind and all(_field(row, name) is ABSENT for name in names.values()):
             raise InputError(f"{where} {number} {request.lack(request.required, list(row))}")
         return found
 

@@ -80,7 +80,7 @@ def _cells(path: Path, request: Request, parsing: Parsing) -> Iterator[Cells]:
         raise InputError(f"{path} cannot be read as a table: {error}") from None
 
 
-def _say_columns(cells: Cells, request: Request) -> None:
+def _log_columns(cells: Cells, request: Request) -> None:
     found = {ours: theirs for ours, theirs in request.names.items() if ours in cells.rows.columns}
     read = (ours if ours == theirs else f"{ours} from {theirs}" for ours, theirs in found.items())
     understood.info("  Columns read: %s", ", ".join(read))
@@ -115,7 +115,7 @@ def read_batches(
         left_out = f". Left out: {'; '.join(last.left_out[:5])}" if last.left_out else ""
         understood.info("%s: %d rows%s", last.rows[WHERE][0].rpartition(",")[0], count, left_out)
         if path == paths[-1]:
-            _say_columns(last, request)
+            _log_columns(last, request)
 
 
 def read_table(

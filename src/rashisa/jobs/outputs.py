@@ -26,7 +26,7 @@ def beside(path: str | Path) -> Path:
     return Path(path).with_name(f".partial-{Path(path).name}")
 
 
-def _share(source: str, target: str) -> None:
+def _link_or_copy(source: str, target: str) -> None:
     """Hard-link weights if possible, since they are large and nobody edits them.
 
     Copy other files.
@@ -42,7 +42,7 @@ def copy_out(kept: Path, target: Path) -> None:
     remove(target)
     target.parent.mkdir(parents=True, exist_ok=True)
     if kept.is_dir():
-        shutil.copytree(kept, target, copy_function=_share)
+        shutil.copytree(kept, target, copy_function=_link_or_copy)
     else:
         shutil.copyfile(kept, target)
 
@@ -67,7 +67,7 @@ def _keep_if_edited(path: Path, record_file: str) -> None:
             _notice(path, folder / name)
 
 
-def _make_room(folder: Path, new: Path, record_file: str) -> None:
+def _clear_model_folder(folder: Path, new: Path, record_file: str) -> None:
     """Remove a saved model's old folder.
 
     If someone added files such as a model card, rename it instead.
@@ -94,5 +94,5 @@ def publish(job: Job, partial: dict[str, Path]) -> None:
     for name, path in job.outputs.items():
         _keep_if_edited(Path(path), job.record)
         if partial[name].is_dir():
-            _make_room(Path(path), partial[name], job.record)
+            _clear_model_folder(Path(path), partial[name], job.record)
         partial[name].replace(path)
