@@ -1,4 +1,4 @@
-"""Write the demo's treebank, reading tables and filled sheets. None comes from people."""
+"""Write the demo's treebank, reading tables, survey and filled sheets. None comes from people."""
 
 import csv
 import json
@@ -7,6 +7,7 @@ import random
 import re
 from collections import Counter
 from dataclasses import replace
+from itertools import product
 from pathlib import Path
 
 import polars as pl
@@ -41,6 +42,15 @@ VERBS = {
 }
 ENDINGS = ["(AXD た)", "(AX ます)", "(AX まし) (AXD た)", "(NEG なかっ) (AXD た)"]
 SENTENCES, READERS, SEGMENTS_A_LINE, RESPONDENTS = 700, 8, 7, 12
+# Each question's options, and the log odds of one option against the one before it for young men.
+SURVEY = {
+    "ゲームをしますか。": (["はい", "いいえ"], -1.5),
+    "夜ふかしをしますか。": (["はい", "いいえ"], -0.5),
+    "バイクに乗りますか。": (["はい", "いいえ"], 1.0),
+    "朝食は何ですか。": (["なし", "パン", "ごはん"], -0.3),
+    "よく散歩しますか。": (["しない", "時々", "毎日"], -1.0),
+}
+GROUP_SIZE = 130
 
 
 def maybe(chance: float, text: str) -> str:
@@ -173,6 +183,22 @@ def write_negation() -> None:
             write_csv(Path(f"{stem}-annotator{number}.csv"), answers)
 
 
+def write_survey() -> None:
+    """The questions are model-written. Women and older people lean towards the later options."""
+    answers: list[dict[str, object]] = []
+    for sex, age in product(["男性", "女性"], ["20代", "60代"]):
+        lean = 0.5 * (sex == "女性") + 1.0 * (age == "60代")
+        for _ in range(GROUP_SIZE):
+            row: dict[str, object] = {"性別": sex, "年代": age}
+            for question, (options, start) in SURVEY.items():
+                weights = [math.exp((start + lean) * place) for place in range(len(options))]
+                row[question] = random.choices(range(1, len(options) + 1), weights)[0]
+            answers.append(row)
+    questions = [{"question": q, "options": "|".join(own)} for q, (own, _) in SURVEY.items()]
+    write_csv(HERE / "survey/questions.csv", [*questions])
+    write_csv(HERE / "survey/answers.csv", answers)
+
+
 if __name__ == "__main__":
     random.seed(0)
     trees = (f"( {sentence()} (ID {number}_sample))\n" for number in range(1, SENTENCES + 1))
@@ -180,3 +206,4 @@ if __name__ == "__main__":
     write_reading()
     write_misuse()
     write_negation()
+    write_survey()

@@ -17,7 +17,7 @@ from rashisa.survey.generator import simulate
 from rashisa.survey.prompts import first_answer, write_answer
 from rashisa.survey.respondents import personas_from_files, personas_from_margins, respondents
 from rashisa.survey.settings import REPRESENTATIONS, UNITS, NoiseLevel
-from rashisa.survey.tables import distance_table
+from rashisa.survey.tables import distance_table, step_table
 from rashisa.survey.units import Question, load_unit
 
 FILES = ROOT / "resources/survey"
@@ -171,32 +171,58 @@ def written(truths, step, texts):
     return truths.select("cell", "question", step=step, reply=texts, finished=True)
 
 
-def test_the_checkpoint_is_picked_on_validation_cells_and_unread_output_is_uniform(answers):
-    truths = choose_cells(answers, test=6, validation=3, seed=0)
+def perfect_replies(truths):
     write = unit("categorical").write
-    perfect = pl.Series(
+    return pl.Series(
         write_answer(1, write(Question.of(row), np.array(row["truth"]), None))
         for row in truths.to_dicts()
     )
+
+
+def test_the_checkpoint_is_picked_on_validation_cells_and_unread_runs_get_no_distance(answers):
+    truths = choose_cells(answers, test=6, validation=3, seed=0)
+    perfect = perfect_replies(truths)
     # Step 1 is right on the validation cells alone, and step 2 on the test cells alone.
     replies = pl.concat(
         written(truths, step, pl.when(role=role).then(perfect).otherwise(pl.lit("?")))
         for step, role in [(1, "validation"), (2, "test")]
     )
-    table = distance_table(measured("categorical", truths, replies), 0).sort("questions")
-    uniform = baseline_table(answers, truths, 50, 0).filter(baseline="uniform")
+    cells = measured("categorical", truths, replies)
+    table = distance_table(cells, 0).sort("questions")
     assert table.select("step", "unparsed", "l2_parsed").unique().rows() == [(1, 1, None)]
     assert table["l2_best_checkpoint"].max() < 0.01
-    assert table["l2"].to_list() == pytest.approx(uniform["l2"].to_list())
-    assert table["entropy"].to_list() == pytest.approx([1, 1])
-    seen = [np.array(truth) for truth in truths.filter("seen", role="test")["truth"]]
+    assert table.select("l2", "l2_low", "entropy", "wasserstein").unique().rows() == [(None,) * 4]
+    assert "cannot be read in 1 of 1 runs" in table["note"][0]
+    assert step_table(cells).filter(step=1)["l2"].null_count() == 2
+
+
+def test_the_unread_part_of_a_mostly_readable_run_counts_as_uniform(answers):
+    truths = choose_cells(answers, test=6, validation=3, seed=0)
+    is_lost = pl.col("cell") == truths.filter(role="test")["cell"][0]
+    replies = written(
+        truths, 1, pl.when(is_lost).then(pl.lit("?")).otherwise(perfect_replies(truths))
+    )
+    cells = measured("categorical", truths, replies)
+    row = distance_table(cells, 0).filter(questions="seen").row(0, named=True)
+    assert (row["unparsed"], row["note"]) == (pytest.approx(1 / 6), None)
+    assert row["l2_parsed"] < 0.01 < row["l2"]
+    seen = [np.array(truth) for truth in truths.filter("seen", is_lost)["truth"]]
     even = [(p, np.full(len(p), 1 / len(p)), np.linspace(0, 1, len(p))) for p in seen]
     expected = [
         (np.linalg.norm(p - q), jensenshannon(p, q, 2), wasserstein_distance(x, x, p, q))
         for p, q, x in even
     ]
-    found = table.select("l2", "jensen_shannon", "wasserstein").row(0)
-    assert found == pytest.approx(np.mean(expected, 0))
+    found = cells.filter(is_lost, questions="seen").select("l2", "jensen_shannon", "wasserstein")
+    assert found.row(0) == pytest.approx(np.mean(expected, 0))
+
+
+def test_a_readable_checkpoint_is_picked_even_where_uniform_shares_would_be_nearer(answers):
+    truths = choose_cells(answers, test=2, validation=1, seed=0)
+    extreme = pl.col("options").list.last() + ": 100%"
+    replies = pl.concat([written(truths, 1, pl.lit("?")), written(truths, 2, extreme)])
+    cells = measured("categorical", truths, replies)
+    assert cells.filter(step=1)["l2"].mean() < cells.filter(step=2)["l2"].mean()
+    assert distance_table(cells, 0).select("step", "unparsed").unique().rows() == [(2, 0)]
 
 
 def test_a_perfect_single_answer_model_is_exact_and_off_by_sampling_alone(answers):

@@ -46,3 +46,26 @@ def test_a_real_survey_is_learned_judged_on_held_out_people_and_asked_a_new_ques
     assert agreeing["share"][:2].to_list() == pytest.approx([0.9, 0.5], abs=0.07)
     assert agreeing.row(2)[:2] == ("魚が好きだ", "町: 北")
     assert not any(b"secret" in f.read_bytes() for f in tables.parent.rglob("*") if f.is_file())
+
+
+def test_untuned_models_answer_a_users_survey_and_the_scorecards_only_on_request(fresh):
+    write_survey(fresh / "resources/data/own-survey")
+    survey = {"real": REAL, "representations": [], "untuned_models": ["tiny"]}
+    survey["scorecard"] = {"source": "sample-survey", "attributes": ["性別", "年代"]}
+    fresh.configure({"survey": survey})
+    measures = "results/demo/survey/measures/tiny.parquet"
+    assert "tune_on_survey" not in fresh.run("survey", measures)
+    table = pl.read_csv(fresh / "results/demo/survey/tables/untuned.csv")
+    assert table.select("model", "questions", "n").rows() == [
+        ("tiny", "seen", 4),
+        ("tiny", "unseen", 2),
+    ]
+    shares = pl.read_csv(fresh / "results/demo/survey/lists/untuned_shares.csv")
+    errors = shares.filter(pl.col("question") != "鳥が好きだ").select(
+        pl.col("share") - pl.col("truth")
+    )
+    assert table["l2"][0] == pytest.approx(errors["share"].abs().mean() * 2**0.5)
+    assert pl.read_parquet(fresh / measures).select("name", "n", "origin").rows() == [
+        ("distance", 20, "simulated"),
+        ("group_correlation", 20, "simulated"),
+    ]

@@ -4,9 +4,12 @@ ANSWERS = f"{SURVEY}/answers.parquet"
 
 include: "survey/answers.smk"
 include: "survey/runs.smk"
+include: "survey/untuned.smk"
 
 
-targets.evidence["survey"] = {"distances": [rules.measure_distances.output.cells]}
+targets.evidence["survey"] = {
+    "distances": [rules.measure_distances.output.cells] * bool(survey.runs())
+}
 targets.check_data(
     *(
         ["read_survey", "choose_cells"]

@@ -16,6 +16,24 @@ def profile(attributes: Sequence[str]) -> pl.Expr:
     return pl.concat_str(lines, separator="\n")
 
 
+def group_name() -> pl.Expr:
+    """A cell's profile on one line, as an untuned model reads it."""
+    return pl.col("profile").str.replace_all("\n", ", ").alias("group")
+
+
+def choose_questions(answers: pl.DataFrame, most: int | None, seed: int) -> pl.DataFrame:
+    """The scorecard's rows: every cell with enough held-out answers, for a sample of questions."""
+    known = answers.drop_nulls("truth")
+    if known.is_empty():
+        raise InputError(
+            "survey.scorecard: no group has enough held-out respondents. "
+            "Use fewer attributes, or lower fewest_held_out."
+        )
+    questions = known["question"].unique().sort()
+    chosen = questions.gather(np.random.default_rng(seed).permutation(len(questions))[:most])
+    return known.filter(pl.col("question").is_in(chosen.to_list()))
+
+
 def choose_cells(answers: pl.DataFrame, test: int, validation: int, seed: int) -> pl.DataFrame:
     """The rows to ask, with their `role`. A cell's chance is its share of the respondents."""
     known = answers.drop_nulls("truth")

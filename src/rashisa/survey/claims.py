@@ -10,7 +10,7 @@ from rashisa.report.claims import Part, paired
 from rashisa.report.lacks import Inputs, Lacks, left_out, none_of, too_few
 from rashisa.survey.estimates import without_needless_sampling
 from rashisa.survey.settings import Survey
-from rashisa.survey.tables import RUN, at_picked_steps
+from rashisa.survey.tables import MOST_UNREADABLE, RUN, at_picked_steps
 
 AGAINST_INDIVIDUAL = {
     "written_beats_individual": ["categorical", "moments"],
@@ -44,6 +44,8 @@ def _gap(
     unparsed = max(both.filter(is_shared).group_by(RUN).agg(pl.mean("unparsed"))["unparsed"])
     doubt = f"Up to {unparsed:.0%} of the output cannot be read."
     differences = np.reshape(gaps, (sides[0].n_unique(replicate), -1))
+    if unparsed > MOST_UNREADABLE:  # Such a run has no distance, so there is no difference either.
+        differences = np.full(differences.shape, np.nan)
     return paired(label, differences, doubt if unparsed > most_unparsed else None)
 
 
@@ -79,7 +81,7 @@ def lacks(survey: Survey, scope: dict[str, Any], inputs: Inputs) -> dict[str, La
 
     def seeds_in_common(representations: Sequence[str], levels: Sequence[str]) -> int:
         seeds = (set(survey.seeds_of(name, level)) for name in representations for level in levels)
-        return len(set.intersection(*seeds))
+        return len(set.intersection(*seeds)) if representations else 0
 
     found = {}
     for claim, others in AGAINST_INDIVIDUAL.items():

@@ -4,6 +4,7 @@ import polars as pl
 from matplotlib.figure import Figure
 
 from rashisa.survey.estimates import without_needless_sampling
+from rashisa.survey.tables import mean_of_all
 
 STYLES = {"exact": ":"}
 
@@ -29,7 +30,7 @@ def step_figure(steps: pl.DataFrame) -> Figure:
     """Means over seeds, of the exact estimate where there is one."""
     rows = without_needless_sampling(steps, "representation")
     means = rows.group_by("questions", "representation", "noise", "step", maintain_order=True)
-    curves = means.agg(pl.mean("l2")).sort("step", maintain_order=True)
+    curves = means.agg(mean_of_all("l2")).sort("step", maintain_order=True)
     sets, names = (rows[key].unique(maintain_order=True) for key in ("questions", "representation"))
     figure = Figure((2.1 * len(names) + 1.8, 2.4 * len(sets) + 0.4), layout="constrained")
     grid = figure.subplots(len(sets), len(names), sharex=True, sharey="row", squeeze=False)

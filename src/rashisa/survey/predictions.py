@@ -8,6 +8,7 @@ from rashisa.jobs.settings import nearest
 from rashisa.survey.distances import completed
 from rashisa.survey.estimates import without_needless_sampling
 from rashisa.survey.settings import NewQuestion
+from rashisa.survey.tables import MOST_UNREADABLE
 
 SCHEMA = pl.Schema(
     {"question": pl.String(), "options": pl.List(pl.String), "counts_from": pl.List(pl.Int64)}
@@ -43,4 +44,5 @@ def prediction_table(estimates: pl.DataFrame, asked: pl.DataFrame) -> pl.DataFra
         columns = {"question": question, "group": group, "option": cells["options"][0]}
         unparsed = max(0.0, round(1 - mass.sum(), 12))
         parts.append(pl.DataFrame(columns | {"share": completed(mass), "unparsed": unparsed}))
-    return pl.concat(parts)
+    is_readable = pl.col("unparsed") <= MOST_UNREADABLE
+    return pl.concat(parts).with_columns(pl.when(is_readable).then("share"))

@@ -12,11 +12,15 @@ from rashisa.files.normal_form import plain
 from rashisa.files.settings import Parsing
 from rashisa.files.tables import Files, read_table
 from rashisa.jobs.settings import checked
-from rashisa.survey.settings import RealQuestion
+from rashisa.survey.settings import Design, RealQuestion
 
 COLUMNS = {"question": TEXT, "options": TEXT, "column": TEXT.or_missing().optional()}
 COLUMNS |= {"counts_from": ID.or_missing().optional(), "unseen": FLAG.or_missing().optional()}
 NUMBER_IN_AN_OPTION = re.compile(r"\d+(?:,\d{3})*|[〇零一二三四五六七八九](?=[回人泊日度つ個年歳])")
+
+
+def split_list(text: str) -> list[str]:
+    return [part.strip() for part in re.split("[|｜]", text)]
 
 
 def read_questions(files: Files, parsing: Parsing, others: Iterable[str]) -> list[RealQuestion]:
@@ -24,9 +28,18 @@ def read_questions(files: Files, parsing: Parsing, others: Iterable[str]) -> lis
     for row in read_table(files, COLUMNS, parsing, ["question"], others).iter_rows(named=True):
         given = {name: row[name] for name in COLUMNS if row.get(name) is not None}
         for name in {"options", "counts_from"} & set(given):
-            given[name] = [part.strip() for part in re.split("[|｜]", given[name])]
+            given[name] = split_list(given[name])
         questions.append(checked(RealQuestion, given, f"{row[WHERE]} {row[ROW]}"))
     return questions
+
+
+def questions_of(
+    design: Design, files: Files, parsing: Parsing, of_answers: Parsing
+) -> list[RealQuestion]:
+    """The questions that the config lists, or otherwise those in the table."""
+    # The settings may name columns of the answers, which this table does not have.
+    others = [*of_answers.columns, *of_answers.codes]
+    return design.questions or read_questions(files, parsing, others)
 
 
 def _numbers_in(option: str) -> list[int]:

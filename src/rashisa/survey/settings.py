@@ -2,7 +2,7 @@
 
 from itertools import product
 from pathlib import Path
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import (
     AfterValidator,
@@ -31,6 +31,7 @@ from rashisa.jobs.settings import (
 UNITS = "rashisa.survey.representations"
 REPRESENTATIONS = [f.stem for f in Path(__file__).with_name("representations").glob("[!_]*.py")]
 Line = Annotated[str, Field(pattern=r"^[^\n\r]*\S[^\n\r]*$"), AfterValidator(composed)]
+Names = Annotated[list[Name], AfterValidator(lambda names: list(dict.fromkeys(names)))]
 
 
 class BlankModel(Section):
@@ -115,11 +116,39 @@ class Design(Section):
 
 class RealSurvey(Design, OwnFiles):
     source: Name = "own-survey"
+    question_file: str | None = None
+    """A table of questions under resources/, in place of the one beside the answers."""
 
     @model_validator(mode="after")
     def _names_its_tables(self) -> Self:
         self.require_tables(["answers", "questions"])
         return self
+
+
+FUKUI = {
+    "source": "fukui",
+    "files": ["20*.csv"],
+    "question_file": "survey/fukui.tsv",
+    "attributes": ["性別", "年代"],
+    "columns": {"respondent": "会員ID"},
+    "codes": {"0": "いいえ", "1": "はい", "性別": {"男": "男性", "女": "女性", "無回答": None}},
+}
+
+
+class ScorecardSurvey(RealSurvey):
+    """The survey behind the scorecard's two rows. It does not depend on `survey.real`."""
+
+    repeats: Literal["all", "first", "last"] = "first"
+    fewest_held_out: PositiveInt = 30
+    most_questions: Annotated[int, Field(ge=2)] | None = None
+    """The size of a random sample of the questions. None asks all of them."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _is_fukui_by_default(cls, values: Any) -> Any:
+        """Fukui's files, columns and codes are defaults only while the source is Fukui."""
+        is_fukui = isinstance(values, dict) and values.get("source", "fukui") == "fukui"
+        return FUKUI | values if is_fukui else values
 
 
 class NewQuestion(Scale):
@@ -156,7 +185,8 @@ class Survey(Study):
     real: RealSurvey | None
     model: Name
     gpus: PositiveInt
-    representations: Selection[Name]
+    representations: Names
+    """An empty list tunes no model."""
     noise: Selection[Name]
     noise_levels: dict[Name, NoiseLevel]
     seeds: Selection[Seed]
@@ -164,6 +194,9 @@ class Survey(Study):
     training: Training
     evaluation: Evaluation
     predictions: Predictions
+    untuned_models: Names = Field(default_factory=list)
+    """Models that are asked the survey's questions without any tuning."""
+    scorecard: ScorecardSurvey = ScorecardSurvey.model_validate({})
 
     @model_validator(mode="after")
     def _names_exist(self) -> Self:
@@ -191,5 +224,6 @@ class Survey(Study):
 
     def check_models(self, catalogue: Catalogue) -> None:
         require_models("survey.model", [self.model], catalogue.causal + catalogue.blank)
+        require_models("survey.untuned_models", self.untuned_models, catalogue.causal)
         if self.model in catalogue.blank and self.training.lora:
             raise ValueError("survey.training.lora must be null for a blank model")

@@ -17,13 +17,18 @@ def needing(columns):
     return f"It needs {columns}, as docs/survey.md describes."
 
 
+def survey_tables(real):
+    """The answers and the questions of a real survey."""
+    needs = needing("a column for each attribute and question")
+    answers = sources.table(real.source, real, "answers", needs=needs)
+    if real.question_file:
+        return answers, sources.resource_table(real.question_file, OwnFiles())
+    needs = needing("question and options")
+    return answers, sources.table(real.source, real, "questions", needs=needs, is_main=False)
+
+
 if real := survey.real:
-    real_answers = sources.table(
-        real.source, real, "answers", needs=needing("a column for each attribute and question")
-    )
-    real_questions = sources.table(
-        real.source, real, "questions", needs=needing("question and options"), is_main=False
-    )
+    real_answers, real_questions = survey_tables(real)
 
     rule read_survey:
         input:

@@ -98,18 +98,20 @@ rule measure_distances:
         LARGE
 
 
-rule tabulate_distance:
-    input:
-        cells=rules.measure_distances.output.cells,
-    output:
-        **figures(SURVEY, "noise", "steps"),
-        table=f"{SURVEY}/tables/distance.csv",
-        curves=f"{SURVEY}/lists/steps.csv",
-    params:
-        origin=survey_origin,
-        seed=settings.seed,
-    shell:
-        CHEAP
+if survey.runs():
+
+    rule tabulate_distance:
+        input:
+            cells=rules.measure_distances.output.cells,
+        output:
+            **figures(SURVEY, "noise", "steps"),
+            table=f"{SURVEY}/tables/distance.csv",
+            curves=f"{SURVEY}/lists/steps.csv",
+        params:
+            origin=survey_origin,
+            seed=settings.seed,
+        shell:
+            CHEAP
 
 
 if predictions.questions:

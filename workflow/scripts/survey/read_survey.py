@@ -3,7 +3,7 @@ from pathlib import Path
 import polars as pl
 
 from rashisa.files.settings import Parsing
-from rashisa.survey.questions import read_questions
+from rashisa.survey.questions import questions_of
 from rashisa.survey.real import read_survey
 from rashisa.survey.settings import Design
 
@@ -18,9 +18,7 @@ def main(
     answers: Path,
     counts: Path,
 ) -> None:
-    # The names of the answers' columns are not known until the questions are.
-    others = [*parsing.columns, *parsing.codes]
-    asked = design.questions or read_questions(questions, of_questions, others)
+    asked = questions_of(design, questions, of_questions, parsing)
     table, row = read_survey(sheets, asked, design, parsing, seed)
     table.write_parquet(answers)
     pl.DataFrame([row]).write_parquet(counts)
