@@ -8,9 +8,8 @@ from support import ROOT
 from rashisa.jobs.errors import InputError
 from rashisa.negation.annotation import read_annotations, to_annotate
 from rashisa.negation.benchmarks import sentence_batches
-from rashisa.negation.contrast import contrast_set, noticing
 from rashisa.negation.cues import cue_column
-from rashisa.negation.importance import Verdict, aggregate
+from rashisa.negation.importance import aggregate
 from rashisa.negation.items import Item, draw_items
 from rashisa.negation.review import read_review, review_rows
 from rashisa.negation.rules import find_cues
@@ -150,22 +149,3 @@ def test_every_jglue_task_gives_items_whose_cue_can_be_replaced(data, name):
         assert replace(each, edited=each.sentence).question == each.question
         assert each.marked in replace(each, edited=each.marked).question
         assert not each.options or 1 <= int(each.label[0]) <= len(each.options)
-
-
-def test_a_model_notices_when_its_answer_changes_where_the_label_does():
-    verdicts = [
-        Verdict(item(n, "1", ["猫", "犬"]), ["2" if n < 3 else "1"], n < 3) for n in range(4)
-    ]
-    pairs, first, second = contrast_set(verdicts), [0.0, -1.0], [-1.0, 0.0]
-    scores = pairs.select(
-        "id",
-        original=pl.Series([first, first, second, first]),
-        removed=pl.Series([second, first, second, first]),
-    )
-    row = noticing(pairs, scores)
-    assert [row[k] for k in ["n", "answer_changed", "needlessly_changed", "original_accuracy"]] == [
-        3,
-        1 / 3,
-        0,
-        0.75,
-    ]

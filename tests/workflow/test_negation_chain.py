@@ -84,6 +84,35 @@ def test_models_can_stand_in_and_the_tables_say_so(fresh):
     assert [row(fresh, "removal")[k] for k in ["kept", "origin"]] == [2, "model-labelled"]
 
 
+def test_a_contrast_set_gives_its_tables_while_the_sheets_wait_and_judges_no_claim(fresh):
+    """It is named like a data set of the claim, whose evidence it still must not be."""
+    importance = {"datasets": ["sample-questions"], "sheets": "negation-sheets", "models": ["tiny"]}
+    negation = {
+        "datasets": ["sample-questions"],
+        "further_kinds": [],
+        "contrast_sets": {"jsts": {"source": "sample-contrast"}},
+        "importance": importance | {"contrast_sets": ["jsts"]},
+        "scorecard": {"contrast_set": "sample-contrast", "most_groups": 3},
+    }
+    fresh.configure({"negation": negation})
+    assert "importance.csv lacks some rows" in fresh.run("negation")
+    table = pl.read_csv(fresh / f"{NEGATION}/tables/importance.csv")
+    assert table.select("edit", "position", "n", "important", "origin").rows() == [
+        ("inserted", "all", 10, 0.7, "model-labelled"),
+        ("inserted", "final", 7, 6 / 7, "model-labelled"),
+        ("inserted", "medial", 3, 1 / 3, "model-labelled"),
+    ]
+    assert [row(fresh, "contrast")[name] for name in ["dataset", "n", "items"]] == ["jsts", 7, 17]
+    claim = json.loads((fresh / f"{NEGATION}/verdicts.json").read_text())[-1]
+    assert (claim["claim"], claim["estimate"]) == ("most_cues_matter", None)
+
+    assert not list((fresh / NEGATION).rglob("*scorecard*"))
+    fresh.run(path := f"{NEGATION}/measures/tiny.parquet")
+    (measure,) = pl.read_parquet(fresh / path).to_dicts()
+    assert (measure["name"], measure["units"]) == ("both_right", 3)
+    assert "of 7 pairs" in measure["note"]
+
+
 def test_licensed_text_is_never_sent(fresh):
     add_benchmark(fresh, "http://127.0.0.1:1")
     fresh.configure({"negation": {"benchmarks": {"own": {"source": "bccwj"}}}})

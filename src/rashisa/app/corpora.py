@@ -1,13 +1,21 @@
 """The negation study's data sets, as its rules see them."""
 
+from pathlib import Path
+
 from rashisa.app.graph import Wildcards
 from rashisa.app.sources import Brought, Sources
+from rashisa.files.rows import suffix_of
 from rashisa.jobs.errors import InputError
 from rashisa.negation.records import bccwj_files
 from rashisa.negation.settings import Task
 from rashisa.text.treebank import treebank_files
 
 FINDERS = {"treebank": treebank_files, "bccwj": bccwj_files}
+
+
+def _tables(files: list[Path]) -> list[Path]:
+    suffixes = {".csv", ".tsv", ".xlsx", ".json", ".jsonl", ".parquet"}
+    return [file for file in files if suffix_of(file) in suffixes]
 
 
 class Corpora:
@@ -34,6 +42,15 @@ class Corpora:
             return self.sources.files(source, FINDERS.get(texts.layout, list), needs=needs)
 
         return self.sources.table(source, benchmark, dataset, every_file, needs)
+
+    def contrast_set(self, name: str) -> Brought:
+        settings = self.settings.contrast_sets[name]
+        needs = "It needs a labelled contrast set, as docs/negation.md describes."
+
+        def every_table() -> list[str]:
+            return self.sources.files(settings.source, _tables, needs=needs)
+
+        return self.sources.table(settings.source, settings, name, every_table, needs)
 
     def origin(self, dataset: str) -> str:
         return self.table(dataset).origin()

@@ -5,16 +5,31 @@ from itertools import combinations
 from typing import Any, NamedTuple
 
 import numpy as np
-from statsmodels.stats.inter_rater import aggregate_raters, fleiss_kappa
+import polars as pl
 
 from rashisa.files.normal_form import plain
+from rashisa.jobs.progress import understood
 from rashisa.negation.annotation import UNSURE, Answer
 from rashisa.negation.items import Item
+from rashisa.negation.pairs import Pair, PairSet, Side
 from rashisa.negation.settings import Aggregation, TaskType
+from rashisa.report.tables import with_origin
 from rashisa.stats.shares import share_columns
 
 MAJORITY = 2
 DIGITS = 9  # so that 3.2 - 2.2 counts as 1
+TABLE_SCHEMA: dict[str, Any] = {
+    **dict.fromkeys(["dataset", "edit", "position"], pl.String),
+    "n": pl.Int64,
+    **dict.fromkeys(["important", "important_low", "important_high"], pl.Float64),
+    **dict.fromkeys(["dropped_no_agreement", "unanswered"], pl.Int64),
+    **dict.fromkeys(["pairwise_agreement", "kappa"], pl.Float64),
+    "unedited_n": pl.Int64,
+    **{f"unedited_changed{end}": pl.Float64 for end in ["", "_low", "_high"]},
+}
+LIST_SCHEMA: dict[str, Any] = dict.fromkeys(["id", "original", "removed"], pl.String)
+LIST_SCHEMA |= dict.fromkeys(["options", "original_label", "removed_label"], pl.List(pl.String))
+LIST_SCHEMA |= {"important": pl.Boolean}
 
 
 class Verdict(NamedTuple):
@@ -45,6 +60,9 @@ def judge(
 def _agreement(answers: list[list[Answer]]) -> dict[str, float | None]:
     if not answers:
         return {"pairwise_agreement": None, "kappa": None}
+    # statsmodels is slow to import, and the jobs that read a contrast set do not need it.
+    from statsmodels.stats.inter_rater import aggregate_raters, fleiss_kappa
+
     same = [one == other for row in answers for one, other in combinations(row, 2)]
     table, categories = aggregate_raters([[",".join(sorted(a)) for a in row] for row in answers])
     kappa = float(fleiss_kappa(table)) if len(categories) > 1 else None
@@ -82,4 +100,37 @@ def aggregate(
             "unedited_changed", sum(verdict.changed for verdict in controls), len(controls)
         )
     )
+    understood.info("%d items judged, %d still lack an answer", row["n"], row["unanswered"])
     return edited, row
+
+
+def contrast_list(verdicts: list[Verdict]) -> pl.DataFrame:
+    """Each judged question with its cue and without it, for users who test models elsewhere."""
+    rows = [
+        (item.id, item.original.question, item.question, item.options, item.label, label, changed)
+        for item, label, changed in verdicts
+    ]
+    return pl.DataFrame(rows, LIST_SCHEMA, orient="row")
+
+
+def judged_pairs(verdicts: list[Verdict]) -> PairSet:
+    """The judged items that have options, as pairs on which a model can be scored."""
+
+    def side(item: Item, numbers: list[str]) -> Side:
+        # Two options with the same text are one option to a model that reads them.
+        right = (text for n, text in enumerate(item.options, 1) if str(n) in numbers)
+        options, labels = (tuple(dict.fromkeys(texts)) for texts in (item.options, right))
+        return Side(tuple(item.shown.items()), options, labels)
+
+    pairs = [
+        Pair(side(item, label), side(item.original, item.label), changed, item.original.question)
+        for item, label, changed in verdicts
+        if item.options
+    ]
+    return PairSet(pairs, "choice", "removed")
+
+
+def importance_rows(dataset: str, rows: list[dict[str, Any]], origin: str) -> pl.DataFrame:
+    """Rows from sheets and from contrast sets get the same columns, in the same order."""
+    labelled = [{"dataset": dataset, "edit": "removed", "position": "all"} | row for row in rows]
+    return with_origin(pl.DataFrame(labelled, TABLE_SCHEMA), origin)

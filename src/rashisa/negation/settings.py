@@ -1,9 +1,9 @@
 """The `negation` section of the config."""
 
 import re
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, PositiveFloat, PositiveInt, model_validator
+from pydantic import Field, PositiveFloat, PositiveInt, field_validator, model_validator
 
 from rashisa.files.settings import OwnFiles, OwnSource, Patterns
 from rashisa.jobs.settings import (
@@ -21,8 +21,37 @@ from rashisa.jobs.settings import (
 Detector = Literal["rules", "bert"]
 TaskType = Literal["similarity", "choice", "classification", "span"]
 FurtherKind = Literal["dialect", "conjectural", "prohibitive", "colloquial"]
+Edit = Literal["inserted", "removed"]
 ANNOTATORS = 3
 SHEETS = ["review", *(f"annotator{number}" for number in range(1, ANNOTATORS + 1))]
+
+SCORECARD_PAIRS = "scorecard"
+"""The scorecard's pairs go through the rules under this name, so no data set may have it."""
+BUILT_IN_CONTRAST_SETS: dict[str, dict[str, Any]] = {
+    "jnli-neg": {
+        "source": "jnli-neg",
+        "columns": {
+            "premise": "sentence1.sentence",
+            "premise_cue": "sentence1.neg.neg_position",
+            "hypothesis": "sentence2.sentence",
+            "hypothesis_cue": "sentence2.neg.neg_position",
+            "label": "gold_label",
+            "votes": "annotator_labels",
+            "group": "jnli_sentence_pair_id",
+        },
+        "codes": {"end": "final", "mid": "medial"},
+    },
+    "sample-contrast": {"source": "sample-contrast"},
+}
+
+
+def with_built_in(name: str, given: Any) -> Any:
+    """A contrast set's settings, laid over those of the built-in set of that name."""
+    if not isinstance(given, dict):
+        return given
+    usual = BUILT_IN_CONTRAST_SETS.get(name, {})
+    mappings = (key for key, value in given.items() if isinstance(value, dict) and key in usual)
+    return usual | given | {key: usual[key] | given[key] for key in mappings if key != "source"}
 
 
 class Texts(Section):
@@ -67,6 +96,31 @@ class Benchmark(OwnFiles):
     shards: PositiveInt = 1
     licensed: bool = False
     """Its text may go neither to an endpoint nor into a list of sentences."""
+
+
+class ContrastTask(Section):
+    """What a contrast set asks, and how its pairs were made."""
+
+    choices: Annotated[Selection[str], Field(min_length=2)] | None = None
+    """The options of every item. By default they are found from the table."""
+    instruction: str | None = None
+    """It replaces the instruction in resources/negation/."""
+    edit: Edit = "inserted"
+    """Whether its makers inserted a cue into each original, or removed one."""
+
+
+class ContrastSet(OwnFiles, ContrastTask):
+    """A table of items without a cue and with it, whose labels are already known."""
+
+    source: Name
+    files: Patterns | None = None
+    """None means every table of the source."""
+
+
+class Scorecard(Section):
+    contrast_set: Name = "jnli-neg"
+    most_groups: PositiveInt | None = None
+    """A model is scored on a seeded sample of this many groups. None means all of them."""
 
 
 class BertTraining(Section):
@@ -125,7 +179,11 @@ class Importance(OwnFiles):
     unedited_share: Annotated[float, Field(ge=0, le=1)]
     aggregation: Aggregation
     models: list[Name]
-    """Those that are scored on the contrast set."""
+    """The models that are scored for the table `contrast`."""
+    contrast_sets: list[Name] = Field(default_factory=list)
+    """The entries of `negation.contrast_sets` that get rows in `importance` and `contrast`."""
+    most_groups: PositiveInt | None = None
+    """The models are scored on a seeded sample of this many groups of each contrast set."""
 
     @model_validator(mode="after")
     def _names_its_tables(self) -> Self:
@@ -142,6 +200,31 @@ class Negation(Study):
     benchmarks: dict[Name, Benchmark]
     bert: Bert
     importance: Importance
+    contrast_sets: dict[Name, ContrastSet] = Field(default_factory=dict, validate_default=True)
+    scorecard: Scorecard = Scorecard()
+
+    @field_validator("contrast_sets", mode="before")
+    @classmethod
+    def _add_built_in_sets(cls, given: Any) -> Any:
+        if not isinstance(given, dict):
+            return given
+        names = {*BUILT_IN_CONTRAST_SETS, *given}
+        return {name: with_built_in(name, given.get(name, {})) for name in sorted(names, key=str)}
+
+    @model_validator(mode="after")
+    def _names_are_contrast_sets(self) -> Self:
+        used = self.importance.contrast_sets
+        named = [*used, self.scorecard.contrast_set]
+        require_among(named, self.contrast_sets, "is not in contrast_sets")
+        names = [*self.importance.datasets, *used]
+        if SCORECARD_PAIRS in [*names, *self.contrast_sets]:
+            raise ValueError(
+                f"the name '{SCORECARD_PAIRS}' is reserved. Give that data set another name"
+            )
+        if repeated := [name for name in used if names.count(name) > 1]:
+            where = "importance.datasets and importance.contrast_sets"
+            raise ValueError(f"'{repeated[0]}' is listed twice in {where}")
+        return self
 
     @model_validator(mode="after")
     def _names_are_benchmarks(self) -> Self:

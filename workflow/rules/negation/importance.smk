@@ -5,7 +5,6 @@ importance = settings.negation.importance
 endpoint, stand_ins, judged = importance.endpoint, importance.stand_ins, importance.datasets
 PROMPTS = resource("negation/prompts.yaml")
 ANNOTATOR_SHEETS = SHEETS[1:]
-WITH_OPTIONS = [name for name in judged if corpora.benchmarks[name].task.choices]
 
 
 def filled(dataset, name):
@@ -93,6 +92,7 @@ rule mix_items:
         dataset="{dataset}",
         parsing=lambda w: parsing_of(w.dataset, "review"),
         unedited_share=importance.unedited_share,
+        origin=sheets_origin,
         seed=settings.seed,
     shell:
         CHEAP
@@ -152,8 +152,10 @@ rule judge_importance:
         issued=annotated_items,
     output:
         counts=f"{NEGATION}/importance/{{dataset}}.parquet",
-        pairs=f"{NEGATION}/lists/{{dataset}}-contrast.jsonl",
+        listed=f"{NEGATION}/lists/{{dataset}}-contrast.jsonl",
+        pairs=f"{NEGATION}/judged_pairs/{{dataset}}.json",
     params:
+        dataset="{dataset}",
         parsings=lambda w: {name: parsing_of(w.dataset, name) for name in ANNOTATOR_SHEETS},
         task_type=lambda w: corpora.task(w).type,
         aggregation=importance.aggregation,
@@ -162,77 +164,8 @@ rule judge_importance:
         CHEAP
 
 
-rule ask_both_ways:
-    input:
-        pairs=rules.judge_importance.output.pairs,
-        prompts=PROMPTS,
-    output:
-        questions=f"{NEGATION}/contrast/{{dataset}}.parquet",
-    shell:
-        CHEAP
-
-
-rule score_contrast:
-    input:
-        questions=rules.ask_both_ways.output.questions,
-        model=models.of_job,
-    output:
-        scores=f"{NEGATION}/contrast_scores/{{model}}@{{dataset}}.parquet",
-    resources:
-        mem_mb=models.memory_mb,
-        runtime=60,
-        gpu=models.gpus,
-    shell:
-        COSTLY
-
-
-if judged:
-
-    rule tabulate_removal:
-        input:
-            counts=lambda w: available(expand(rules.mix_items.output.counts, dataset=judged)),
-        output:
-            table=f"{NEGATION}/tables/removal.csv",
-        params:
-            origin=sheets_origin,
-        shell:
-            CHEAP
-
-    rule tabulate_importance:
-        input:
-            counts=lambda w: available(expand(rules.judge_importance.output.counts, dataset=judged)),
-        output:
-            table=f"{NEGATION}/tables/importance.csv",
-        params:
-            origin=sheets_origin,
-        shell:
-            CHEAP
-
-
-if WITH_OPTIONS and importance.models:
-
-    rule tabulate_contrast:
-        input:
-            pairs=lambda w: available(
-                expand(rules.judge_importance.output.pairs, dataset=WITH_OPTIONS)
-            ),
-            scores=lambda w: available(
-                expand(
-                    rules.score_contrast.output.scores,
-                    model=importance.models,
-                    dataset=WITH_OPTIONS,
-                )
-            ),
-        output:
-            table=f"{NEGATION}/tables/contrast.csv",
-        params:
-            origin=sheets_origin,
-        shell:
-            CHEAP
-
-
 for name in judged:
-    targets.deliver(expand(rules.judge_importance.output.pairs, dataset=name))
+    targets.deliver(expand(rules.judge_importance.output.listed, dataset=name))
     for writer, sheets in [
         (rules.write_review_sheet, ["review"]),
         (rules.write_annotator_sheets, ANNOTATOR_SHEETS),

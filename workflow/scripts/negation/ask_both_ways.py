@@ -1,14 +1,23 @@
 from pathlib import Path
 
-import polars as pl
-
-from rashisa.files.normal_form import FORM
-from rashisa.negation.contrast import read_contrast_set
-from rashisa.negation.prompts import read_prompts
+from rashisa.jobs.errors import InputError
+from rashisa.negation.pairs import read_pairs, write_pairs
+from rashisa.negation.questions import questions_of
 
 
-def main(pairs: Path, prompts: Path, questions: Path) -> None:
-    asked = pl.col("original", "removed") + f"\n{read_prompts(prompts).contrast.strip()}\n"
-    read_contrast_set(pairs).select(
-        "id", asked.str.normalize(FORM), pl.col("options").list.len()
-    ).write_parquet(questions)
+def main(
+    pairs: Path,
+    prompts: Path,
+    wording: Path,
+    only_label_changing: bool,
+    most_groups: int | None,
+    seed: int,
+    questions: Path,
+    asked: Path,
+) -> None:
+    chosen = read_pairs(pairs)
+    if only_label_changing and not (chosen := chosen.label_changing()).pairs:
+        raise InputError(f"negation.scorecard: no pair of {pairs.stem} changes its label.")
+    chosen = chosen.sample(most_groups, seed)
+    questions_of(chosen, prompts, wording).table.write_parquet(questions)
+    write_pairs(chosen, asked)

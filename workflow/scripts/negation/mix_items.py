@@ -14,6 +14,7 @@ def main(
     parsing: Parsing,
     dataset: str,
     unedited_share: float,
+    origin: str,
     seed: int,
     mixed: Path,
     counts: Path,
@@ -21,4 +22,4 @@ def main(
     edited, row = read_review(sheets, dataset, parsing)
     understood.info("%s", ", ".join(f"{name} {count}" for name, count in row.items()))
     write_items(to_annotate(edited, unedited_share, seed), mixed)
-    pl.DataFrame([row]).write_parquet(counts)
+    pl.DataFrame([{"dataset": dataset} | row | {"origin": origin}]).write_parquet(counts)
