@@ -1,5 +1,6 @@
 import json
 from dataclasses import replace
+from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
@@ -10,7 +11,7 @@ from tiny import save_tiny
 
 from rashisa.jobs.errors import InputError
 from rashisa.lm.model import load
-from rashisa.lm.scoring import ItemScores, score_choices
+from rashisa.lm.scoring import score_choices
 from rashisa.negation import contrast_scoring
 from rashisa.negation.contrast import both_right, contrast_row, label_changes
 from rashisa.negation.contrast_sets import read_contrast_set
@@ -120,7 +121,9 @@ def test_a_constant_answer_is_named_and_its_share_of_zero_has_an_interval(changi
 
 def test_a_model_that_always_picks_option_1_is_not_shown_as_blind_to_negation(tiny, monkeypatch):
     def first(_model, items):
-        return [ItemScores([0.0, -2.0, -5.0], 0, 0, False) for _ in items]
+        return [SimpleNamespace(scores=[0.0, -2.0, -5.0], cut_tokens=0, unknown_tokens=0)] * len(
+            items
+        )
 
     monkeypatch.setattr(contrast_scoring, "score_items", first)
     pairs = read(SAMPLE)
