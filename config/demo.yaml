@@ -2,6 +2,7 @@
 # and its numbers say nothing about people or about language models.
 run: demo
 cluster: {require_gpu: false}
+scorecard: {models: [distilgpt2]}
 
 misuse:
   corpus: {source: sample-misuse-pairs}

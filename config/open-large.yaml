@@ -2,6 +2,26 @@
 # The steps for people and for OpenAI's API stay, and their tables wait until those are done.
 run: open-large
 
+# The sixteen models of the misuse paper.
+scorecard:
+  models:
+    - llm-jp-3.1-13b
+    - llm-jp-3.1-13b-inst
+    - sarashina2.2-3b
+    - sarashina2.2-3b-inst
+    - tanuki-8b-dpo
+    - swallow-3.1-8b
+    - swallow-3.1-8b-inst
+    - swallow-3.3-70b
+    - swallow-3.3-70b-inst
+    - elyza-jp-8b
+    - llama-3.1-8b
+    - llama-3.1-8b-inst
+    - qwen2.5-14b
+    - qwen2.5-14b-inst
+    - gpt-oss-20b
+    - gpt-oss-120b
+
 style: {treebank: keyaki}
 
 reading:

@@ -1,6 +1,8 @@
 # Real public data and small models, for two cores. These are not the papers' results.
 run: open
+based_on: {cpu-sample: true}
 cluster: {require_gpu: false}
+scorecard: {models: [smollm2-135m-inst, xlm-r]}
 
 misuse:
   corpus: {most_rows: 300}

@@ -98,7 +98,7 @@ def save_adapter(folder, base, **options):
     return folder
 
 
-def save_bert(folder, slow):
+def save_bert(folder, slow, window=48):
     """A tiny random BERT that knows single characters. `slow` gives the tokenizer of Tohoku's."""
     characters = sorted(
         set(map(chr, [*range(0x21, 0x7F), *range(0x3001, 0x3100)])) | set("雨降車行来見")
@@ -112,7 +112,7 @@ def save_bert(folder, slow):
         options |= {"tokenizer_class": "BertJapaneseTokenizer", "word_tokenizer_type": "mecab"}
         options |= {"mecab_kwargs": {"mecab_dic": "unidic_lite"}}
     (folder / "tokenizer_config.json").write_text(json.dumps(options))
-    sizes = SIZES | {"intermediate_size": 64, "max_position_embeddings": 48}
+    sizes = SIZES | {"intermediate_size": 64, "max_position_embeddings": window}
     torch.manual_seed(0)
     AutoModelForPreTraining.from_config(
         AutoConfig.for_model("bert", vocab_size=len(pieces), **sizes)

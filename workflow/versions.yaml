@@ -5,12 +5,14 @@ ask_survey: 1
 check_tuning: 1
 classify: 1
 compute_surprisal: 2
+continue_contexts: 1
 detect_by_bert: 1
 download: 1
 fetch_model: 1
 generate_sentences: 1
 sample_hub_model: 1
 score_contrast: 1
+score_pairs: 1
 score_sentences: 1
 score_tuned: 1
 train_bert: 1

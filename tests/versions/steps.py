@@ -117,9 +117,12 @@ def misuse(steps, model, masked):
         steps.run("misuse/classify", {"verdicts": ".parquet"}, **given, server=None, unkeyed="")
     forms = {"correct": ["降る", "行く"], "misuse": ["来る", "見く"]}
     sentences = steps.table(**forms, left=["雨が", "車で"], right="。", context=["left", "both"])
+    texts = steps.table(**forms, context=["雨が", ""], after=["", "。"])
     for pin in [model, masked]:
         given = {"sentences": sentences, "model": pin, "masked": pin == masked}
         steps.run("misuse/score_sentences", {"scores": ".parquet"}, **given)
+        given = {"texts": texts, "model": pin, "masked": pin == masked}
+        steps.run("misuse/score_pairs", {"scores": ".parquet"}, **given)
     schedule = {"epochs": 2, "batch_examples": 2, "learning_rate": 0.01}
     chosen = {"context": TEXTS[:4], "chosen": TEXTS[1:5]}
     for beta, rejected in [(0.1, {"rejected": TEXTS[2:]}), (None, {})]:
@@ -146,6 +149,8 @@ def style(steps, model):
         steps.run("style/generate_sentences", {"sentences": ".parquet"}, **given)
     given = {"model": model, "prompt": "雨", "how_many": 2, "seed": 0}
     steps.run("style/sample_hub_model", {"sentences": ".parquet"}, **given)
+    given = {"asked": steps.table(context=["雨だ。", "車だ。傘だ。"]), "model": model, "seed": 0}
+    steps.run("style/continue_contexts", {"sentences": ".parquet"}, **given)
 
 
 def survey(steps, model):

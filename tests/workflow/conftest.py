@@ -13,6 +13,7 @@ SMALLEST = {
         "judge": {"source": "judge"},
         "reader": {"source": "judge"},
     },
+    "scorecard": {"models": []},
     "misuse": {
         "classifier": {"candidates": [JUDGE], "without_labels": JUDGE},
         "models": ["tiny"],

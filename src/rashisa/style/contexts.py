@@ -54,8 +54,8 @@ def _documents(files: list[Path]) -> Iterator[tuple[str, list[list[str]]]]:
 def draw_contexts(files: list[Path], most: int | None, folds: int, seed: int) -> pl.DataFrame:
     """Each row has a context, and three sentences that could follow it.
 
-    `author` really follows it. `elsewhere` is from another place of the same document, and `unigram`
-    is drawn from the words' frequencies. Half of the places are kept for `elsewhere`.
+    `author` really follows it. `elsewhere` is from another place of the same document.
+    `unigram` is drawn from the words' frequencies. Half of the places serve as `elsewhere`.
     """
     random, rows, words = np.random.default_rng(seed), [], []
     for name, trees in _documents(files):
