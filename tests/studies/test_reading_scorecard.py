@@ -2,6 +2,7 @@
 
 import polars as pl
 import pytest
+from scipy.stats import ttest_1samp
 from tiny import save_tiny
 
 from rashisa.lm.model import load
@@ -34,7 +35,6 @@ def test_other_readers_times_reach_peoples_level(halves):
         *WORD, surprisal=pl.col(TIME).fill_null(0), tokens=1, unknown_tokens=0
     )
     found = variance_explained(stand_in, few, TIME)
-    print(found.value, found.low, found.high)
     assert 0.5 < found.low < found.human <= found.high
 
 
@@ -53,5 +53,5 @@ def test_random_weights_explain_nothing(halves, tmp_path):
     for seed in range(10):
         model = load(save_tiny(tmp_path / str(seed), "llama", seed=seed))
         values.append(variance_explained(word_surprisal(model, texts, ""), few, TIME))
-    # Of ten honest 95% intervals, two or more lie above the truth once in forty times.
-    assert sum(found.low > found.baseline for found in values) <= 1
+    # One seed's surprisal can follow the mix of kana and kanji, with either sign.
+    assert ttest_1samp([found.value for found in values], 0, alternative="greater").pvalue > 0.05

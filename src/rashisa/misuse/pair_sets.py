@@ -1,5 +1,7 @@
 """A user's own pairs of words or of sentences, and how models do on each group of them."""
 
+from typing import Any
+
 import numpy as np
 import polars as pl
 
@@ -53,7 +55,7 @@ def by_pair(rows: pl.DataFrame, q: str = "q") -> pl.DataFrame:
     )
 
 
-def _summary(rows: pl.DataFrame, q: str, seed: int) -> dict[str, float | None]:
+def _summary(rows: pl.DataFrame, q: str, seed: int) -> dict[str, Any]:
     pairs = by_pair(rows.filter(~pl.col("nested")), q)
     rated = by_pair(rows.filter(~pl.col("nested")).drop_nulls("q_human"), q)
     sides = [rated[name].to_numpy() for name in ["q", "q_human"]]

@@ -39,8 +39,11 @@ def _masked_scores(model: MaskedModel, items: list[tuple[str, list[str]]]) -> li
 def _scored(model: LanguageModel | MaskedModel, texts: pl.DataFrame) -> dict[str, Any]:
     """`texts` has the columns context, correct, misuse and after, in that order."""
     items = [(left, [good + right, bad + right]) for left, good, bad, right in texts.iter_rows()]
-    is_masked = isinstance(model, MaskedModel)
-    results = (_masked_scores if is_masked else score_items)(model, items)  # type: ignore[operator]
+    results = (
+        _masked_scores(model, items)
+        if isinstance(model, MaskedModel)
+        else score_items(model, items)
+    )
     scores = np.array([result.scores for result in results])
     per_token = scores / np.maximum(1, [result.scored_tokens for result in results])
     return {

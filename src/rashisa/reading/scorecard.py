@@ -21,7 +21,9 @@ def variance_explained(surprisal: pl.DataFrame, corpus: Prepared, measure: str) 
     notes = [row["note"], f"{unknown} tokens are unknown to the model." if unknown else None]
     return Measure(
         SHARE,
-        *(row[SHARE + suffix] for suffix in ["", "_low", "_high"]),
+        value=row[SHARE],
+        low=row[f"{SHARE}_low"],
+        high=row[f"{SHARE}_high"],
         baseline=0,
         human=1,
         n=row["words"],
