@@ -191,6 +191,8 @@ survey:
     checkpoints: 6
   evaluation: {test_cells: 200, validation_cells: 40, samples: 50, repeats: {with_id: 25, several: 5}}
   predictions: {representation: categorical, noise: none, questions: []}
+  untuned_models: []
+  scorecard: {source: fukui, most_questions: null}
 
 reading:
   corpus: bccwj-eyetrack
@@ -237,6 +239,10 @@ negation:
     unedited_share: 0.2
     aggregation: {variance: population, variance_limit: 1, smallest_change: 1}
     models: [swallow-3.1-8b-inst, llm-jp-3.1-13b-inst]
+    contrast_sets: [jnli-neg]  # It is already labelled, so it needs no endpoint or sheets.
+    most_groups: null
+  contrast_sets: {}
+  scorecard: {contrast_set: jnli-neg, most_groups: null}
   benchmarks:
     jcola:
       source: jcola

@@ -55,6 +55,7 @@ survey:
     lora: null
     checkpoints: 2
   evaluation: {test_cells: 6, validation_cells: 2}
+  scorecard: {source: sample-survey, attributes: [性別, 年代]}
   predictions:
     questions:
       - {question: 家庭菜園をしている, options: [はい, いいえ], group: {性別: 女性, 年代: 60代}}
@@ -84,6 +85,8 @@ negation:
     detector: rules
     sheets: sample-negation-sheets
     models: [distilgpt2]
+    contrast_sets: [sample-contrast]
+  scorecard: {contrast_set: sample-contrast}
   benchmarks:
     sample-pairs:
       source: sample-benchmark

@@ -78,7 +78,7 @@ negation:
     folds: 2
     training: {epochs: 1, batch_sentences: 8, learning_rate: 0.00005}
     most_sentences: 1500
-  importance: {detector: rules, models: [smollm2-135m-inst]}
+  importance: {detector: rules, models: [smollm2-135m-inst], most_groups: 40}
   benchmarks:
     jnli: {files: [jnli-v1.1/valid-v1.1.json]}
     jsquad_context: {files: [jsquad-v1.1/valid-v1.1.json]}

@@ -2,6 +2,7 @@
 # Raise one only when the step's numbers change, since every user then computes it again.
 # `make versions` checks and records them.
 ask_survey: 1
+ask_untuned: 1
 check_tuning: 1
 classify: 1
 compute_surprisal: 2
@@ -11,7 +12,7 @@ download: 1
 fetch_model: 1
 generate_sentences: 1
 sample_hub_model: 1
-score_contrast: 1
+score_contrast: 2
 score_pairs: 1
 score_sentences: 1
 score_tuned: 1

@@ -22,6 +22,8 @@ _CALLS = {
     "fit_reading_times": "reading.fitting",
     "measure_preference": "misuse.preference",
     "compare_styles": "style.comparison",
+    "ask_survey": "survey.untuned",
+    "probe_negation": "negation.probing",
 }
 
 

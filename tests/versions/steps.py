@@ -170,6 +170,9 @@ def survey(steps, model):
         )
         given |= {"tuned": tuned, "asked": steps.table(**{n: v[:1] for n, v in cells.items()})}
         steps.run("survey/ask_survey", {"replies": ".parquet"}, **given, repeats=1)
+    prompt = steps.json("$question\n$options\n$group\n")
+    given = {"model": model, "asked": steps.table(**cells), "template": prompt}
+    steps.run("survey/ask_untuned", {"replies": ".parquet"}, **given)
 
 
 def reading(steps, model):
@@ -210,7 +213,10 @@ def negation(steps, model, masked):
     steps.run(
         "negation/detect_by_bert", {"cues": ".parquet"}, **given, trust_remote_code=False, seed=0
     )
-    questions = steps.table(id=["a"], original=TEXTS[:1], removed=TEXTS[1:2], options=[3])
+    options = [["雨", "車", "傘"], ["はい", "いいえ"]]
+    questions = steps.table(
+        id=["a", "b"], before=TEXTS[:2], after=["番号：", TEXTS[2]], options=options
+    )
     steps.run("negation/score_contrast", {"scores": ".parquet"}, questions=questions, model=model)
 
 

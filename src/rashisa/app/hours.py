@@ -23,7 +23,7 @@ READING_WORDS, BERT_SENTENCES, BERT_TRAINING_SENTENCES = 200, 3000, 500
 PAPERS_CORRECTIONS, PAPERS_DATASET, PAPERS_TREES = 290_000, 81_517, 78_000
 PAPERS_SEGMENTS, PAPERS_QUESTIONS, SENTENCES_A_SHARD, LABELLED = 1643, 56, 250_000, 20_000
 
-AGENCYS_SENTENCES, KEYAKIS_CONTEXTS = 99, 3200
+AGENCYS_SENTENCES, KEYAKIS_CONTEXTS, JNLI_NEGS_ITEMS = 99, 3200, 1363
 NOW, WAITING = "now", "once the missing inputs are there"
 PERHAPS = "only if the changed code of a cheap step changes its output"
 
@@ -83,6 +83,8 @@ BY_MODEL_SIZE: dict[str, Seconds] = {
     "classify": _classify,
     "score_sentences": _score_pairs,
     "score_tuned": _score_pairs,
+    # Each item is asked in three orders of its options, and each costs about as much as a pair.
+    "score_contrast": lambda _job, rows, _settings: 3 * rows(JNLI_NEGS_ITEMS) / PAIRS,
     "score_pairs": lambda _job, rows, _settings: rows(AGENCYS_SENTENCES) / PAIRS,
     "continue_contexts": lambda _job, rows, _settings: rows(KEYAKIS_CONTEXTS) / SHORT_REPLIES,
     "tune_on_misuse": _tune_on_misuse,

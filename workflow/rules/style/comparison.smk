@@ -67,7 +67,7 @@ rule tabulate_accuracy:
     params:
         models=TRAINED,
         reference=style.reference,
-        origins=corpus_origins,
+        origins=style_origins,
     shell:
         CHEAP
 
@@ -81,7 +81,7 @@ if style.all_pairs:
             table=f"{STYLE}/tables/corpus_pairs.csv",
         params:
             models=TRAINED,
-            origins=corpus_origins,
+            origins=style_origins,
         shell:
             CHEAP
 
@@ -100,7 +100,7 @@ if TRAINED:
         params:
             corpora=lambda w: [name for name in CORPORA[1:] if is_ready(name)],
             models=TRAINED,
-            origins=corpus_origins,
+            origins=style_origins,
         shell:
             LARGE
 
@@ -117,6 +117,6 @@ rule plot_components:
         pooled=max(style.stylometry.sentences_per_sample),
         component=style.loading_component,
         seed=settings.seed,
-        origin=lambda w: "; ".join(dict.fromkeys(corpus_origins(w).values())),
+        origin=lambda w: "; ".join(dict.fromkeys(style_origins(w).values())),
     shell:
         LARGE

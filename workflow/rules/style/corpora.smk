@@ -24,7 +24,7 @@ def text_origins(_wildcards):
     return {name: own_text(name).origin() for name in style.texts}
 
 
-def corpus_origins(wildcards):
+def style_origins(wildcards):
     """A generated corpus adds no data of its own, so it has the origin of what it is set against."""
     read = text_origins(wildcards) | ({"human": treebank_origin(wildcards)} if FROM_TREES else {})
     trained = dict.fromkeys([*style.models, "bigram"], read.get("human"))
