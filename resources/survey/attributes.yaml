@@ -1,6 +1,6 @@
 # How a persona's columns become the attributes that the model is told.
 sex: {男: 男性, 女: 女性}
-marital: {既婚: 既婚, 未婚: 未婚, 離別: 未婚, 死別: 未婚}  # as of now
+marital: {既婚: 既婚, 未婚: 未婚, 離別: 未婚, 死別: 未婚}  # Only people who are married now count as 既婚.
 region:
   北海道地方: 北海道・東北
   東北地方: 北海道・東北
@@ -18,7 +18,7 @@ age:
   - {start: 60, label: 60代}
   - {start: 70, label: 70代}
   - {start: 80, label: 80代以上}
-income:  # 万円
+income:  # The amounts are in 万円.
   - {start: 0, label: 300万円以下}
   - {start: 300, label: 300万円超600万円以下}
   - {start: 600, label: 600万円超}

@@ -1,1 +1,1 @@
-"""How should a model learn answer distributions?"""
+"""The survey study: how well can a model reproduce the distribution of a group's answers?"""

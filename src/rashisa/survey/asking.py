@@ -1,4 +1,4 @@
-"""Put questions to a tuned model, one to a prompt, so that no answer leans on another."""
+"""Ask a tuned model. Each prompt has one question, so that no answer depends on another."""
 
 import numpy as np
 import polars as pl
@@ -10,10 +10,11 @@ from rashisa.survey.prompts import Row, random_id, write_answer, write_prompt
 from rashisa.survey.units import Question, Representation
 
 SPARE_TOKENS = 8
-PROMPTS_AT_ONCE = 5000  # their tokens take over 100 bytes each while they are encoded
+PROMPTS_AT_ONCE = 5000
+"""Each token takes over 100 bytes during encoding, so prompts are scored in parts."""
 
 
-def _longest_reply(model: LanguageModel, unit: Representation, rows: list[Row]) -> int:
+def _reply_token_limit(model: LanguageModel, unit: Representation, rows: list[Row]) -> int:
     random, questions = np.random.default_rng(0), {row["question"]: row for row in rows}.values()
     replies = [
         write_answer(1, unit.write(Question.of(row), shares / shares.sum(), random))
@@ -26,7 +27,7 @@ def _longest_reply(model: LanguageModel, unit: Representation, rows: list[Row]) 
 def ask(
     model: LanguageModel, unit: Representation, asked: pl.DataFrame, template: str, seed: int
 ) -> pl.DataFrame:
-    """Each row's `probabilities` of its options, or its `reply` and whether that `finished`."""
+    """Returns the `probabilities` of each row's options, or its `reply` and `finished`."""
     rows, random = asked.to_dicts(), np.random.default_rng(seed)
     texts = (write_prompt(template, [r], random_id(random) if unit.with_id else None) for r in rows)
     prompts, keys = list(map(model.vocabulary.prompt, texts)), asked.select("cell", "question")
@@ -35,12 +36,12 @@ def ask(
             (prompt, [write_answer(1, option) for option in row["options"]])
             for prompt, row in zip(prompts, rows, strict=True)
         ]
-        # Sorted, so that a chunk holds the prompts that share the most.
+        # Sorting puts the prompts with the longest common prefixes into the same chunk.
         keys, scores = keys.with_row_index().sort("cell", "question", "index"), []
         for chunk in keys.iter_slices(PROMPTS_AT_ONCE):
             scores += score_choices(model, [items[at] for at in chunk["index"]])
         probabilities = pl.Series(scores).list.eval(pl.element().exp())
         return keys.drop("index").with_columns(probabilities=probabilities)
-    new_tokens = _longest_reply(model, unit, rows)
+    new_tokens = _reply_token_limit(model, unit, rows)
     replies = generate(model, prompts, new_tokens, seed if unit.decoding == "sampled" else None)
     return keys.hstack(pl.DataFrame(replies, ["reply", "finished"], orient="row"))

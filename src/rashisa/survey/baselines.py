@@ -1,4 +1,4 @@
-"""What can be had without a language model."""
+"""Baselines: estimates of the answer distributions that use no language model."""
 
 from collections.abc import Iterator
 
@@ -12,12 +12,12 @@ from rashisa.survey.representations import moments
 from rashisa.survey.tables import summary
 from rashisa.survey.units import Question
 
-# A slight penalty, so that a group in which all agree has a finite fit.
+# A weak ridge penalty keeps the fit finite when everyone in a group gives the same answer.
 LOGIT_PRIOR_VARIANCE = 25
 
 
 def _logit(rows: pl.DataFrame) -> np.ndarray:
-    """A multinomial logit on the attributes' main effects: (cells, options)."""
+    """Fit a multinomial logit with the attributes' main effects. The shape is (cells, options)."""
     counts = np.array(rows["counts"].to_list())
     cells, options = np.nonzero(counts)
     shares = np.zeros(counts.shape)
@@ -32,7 +32,7 @@ def _logit(rows: pl.DataFrame) -> np.ndarray:
 
 
 def _from_answers(rows: pl.DataFrame) -> dict[str, np.ndarray]:
-    """For one seen question. A cell with no answer gets no mass, which counts as uniform."""
+    """Estimate one seen question. A cell without answers gets zeros, which count as uniform."""
     counts = np.array(rows["counts"].to_list())
     return {
         "overall": np.tile(counts.sum(0) / max(1, counts.sum()), (len(rows), 1)),
@@ -42,7 +42,7 @@ def _from_answers(rows: pl.DataFrame) -> dict[str, np.ndarray]:
 
 
 def _from_truth(rows: pl.DataFrame, samples: int, seed: int) -> dict[str, np.ndarray]:
-    """Bounds: what sampling alone costs, and what writing moments alone does."""
+    """Zeros for uniform shares, and the truth after only sampling it or only fitting moments."""
     truths, random = np.array(rows["truth"].to_list()), np.random.default_rng(seed)
     question = Question.of(rows.row(0, named=True))
     fits = [moments.read(question, moments.write(question, truth, random)) for truth in truths]
@@ -53,14 +53,17 @@ def _from_truth(rows: pl.DataFrame, samples: int, seed: int) -> dict[str, np.nda
     }
 
 
-def _long(rows: pl.DataFrame, found: dict[str, np.ndarray]) -> Iterator[pl.DataFrame]:
+def _as_rows(rows: pl.DataFrame, found: dict[str, np.ndarray]) -> Iterator[pl.DataFrame]:
     for name, mass in found.items():
         values = pl.Series(mass).arr.to_list()
         yield rows.select("cell", "question", "options", baseline=pl.lit(name), mass=values)
 
 
 def _same_options(answers: pl.DataFrame, fitted: pl.DataFrame) -> pl.DataFrame:
-    """For unseen questions: the mean of the rules with their options, or else of the logits."""
+    """Estimate an unseen question from the questions that have the same options.
+
+    The artificial survey averages their rules, and a real survey averages their fitted logits.
+    """
     unseen = answers.filter(~pl.col("seen")).with_columns(baseline=pl.lit("same_options"))
     if "same_options" not in answers.columns:
         logits = fitted.filter(baseline="logit").group_by("cell", "options")
@@ -78,13 +81,13 @@ def _same_options(answers: pl.DataFrame, fitted: pl.DataFrame) -> pl.DataFrame:
 def baseline_table(
     answers: pl.DataFrame, truths: pl.DataFrame, samples: int, seed: int
 ) -> pl.DataFrame:
-    """On the cells that the models are tested on."""
+    """The baselines are measured on the same test cells as the models."""
     tested, seen = truths.filter(role="test"), answers.filter("seen").partition_by("question")
-    fitted = pl.concat(part for rows in seen for part in _long(rows, _from_answers(rows)))
+    fitted = pl.concat(part for rows in seen for part in _as_rows(rows, _from_answers(rows)))
     bounds = [
         part
         for number, rows in enumerate(tested.partition_by("question"))
-        for part in _long(rows, _from_truth(rows, samples, seed + number))
+        for part in _as_rows(rows, _from_truth(rows, samples, seed + number))
     ]
     cells = by_cell(
         pl.concat([*bounds, fitted, _same_options(answers, fitted)]), tested, ["baseline"]

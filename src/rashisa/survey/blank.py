@@ -14,9 +14,10 @@ WINDOW = 4096
 
 
 def survey_pieces(answers: pl.DataFrame, template: str) -> list[str]:
-    """Whole lines, so that examples are short. Digits stay single, as in Qwen.
+    """The model's tokens are whole lines, so that examples are short.
 
-    An unseen question is a piece too, but one that is never trained.
+    Each digit is a token of its own, as in Qwen. An unseen question also has a token, but training
+    never uses it.
     """
     questions = answers.unique("question").sort("question").to_dicts()
     options = sorted({option for row in questions for option in row["options"]})

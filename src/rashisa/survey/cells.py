@@ -1,4 +1,4 @@
-"""A cell is one combination of attributes. Which ones a model is asked about."""
+"""Choose the cells that models are asked about. A cell is one combination of attributes."""
 
 from collections.abc import Sequence
 
@@ -11,7 +11,7 @@ ASKED = ["cell", "profile", "question", "options", "counts_from"]
 
 
 def profile(attributes: Sequence[str]) -> pl.Expr:
-    """A cell as the model reads it."""
+    """A cell's attributes as a tuned model reads them, with one attribute on each line."""
     lines = [pl.lit(f"{name}: ") + pl.col(name) for name in attributes]
     return pl.concat_str(lines, separator="\n")
 
@@ -35,7 +35,7 @@ def choose_questions(answers: pl.DataFrame, most: int | None, seed: int) -> pl.D
 
 
 def choose_cells(answers: pl.DataFrame, test: int, validation: int, seed: int) -> pl.DataFrame:
-    """The rows to ask, with their `role`. A cell's chance is its share of the respondents."""
+    """Draw test and validation cells (`role`), in proportion to their numbers of respondents."""
     known = answers.drop_nulls("truth")
     cells = known.filter("seen").group_by("cell").agg(pl.max("respondents") + 1e-9).sort("cell")
     if len(cells) < 3:

@@ -1,4 +1,4 @@
-"""Evidence for the survey paper's claims, as differences in L2 cell by cell."""
+"""Evidence for the survey paper's claims: differences in L2 distance, paired by test cell."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -8,7 +8,7 @@ import polars as pl
 
 from rashisa.report.claims import Part, paired
 from rashisa.report.lacks import Inputs, Lacks, left_out, none_of, too_few
-from rashisa.survey.estimates import without_needless_sampling
+from rashisa.survey.estimates import exact_if_available
 from rashisa.survey.settings import Survey
 from rashisa.survey.tables import MOST_UNREADABLE, RUN, at_picked_steps
 
@@ -18,7 +18,7 @@ AGAINST_INDIVIDUAL = {
 }
 
 
-def _gap(
+def _paired_difference(
     label: str,
     worse: pl.DataFrame,
     better: pl.DataFrame,
@@ -27,8 +27,8 @@ def _gap(
 ) -> Part:
     """One difference for each test cell and each value of the `replicate` columns.
 
-    Runs with the same seed start from the same weights and see the same respondents, and that
-    cancels only if both sides have the seed. So a seed that some compared run lacks is left out.
+    Runs with the same seed start from the same weights and see the same respondents. This shared
+    effect cancels only if both sides have the seed, so we use only the seeds that all runs have.
     """
     if worse.is_empty() or better.is_empty():
         return Part(label)
@@ -52,18 +52,18 @@ def _gap(
 def evidence(
     tables: dict[str, pl.DataFrame], scope: dict[str, Any], seed: int
 ) -> dict[str, list[Part]]:
-    # Exact estimates where there are any, since sampling alone adds more than the gaps.
-    cells = without_needless_sampling(at_picked_steps(tables["distances"]), "representation")
+    # We prefer exact estimates, because sampling error is larger than the differences we test.
+    cells = exact_if_available(at_picked_steps(tables["distances"]), "representation")
     seen, unseen = cells.filter(questions="seen", noise="none"), cells.filter(questions="unseen")
 
     def against_individual(name: str) -> Part:
         sides = seen.filter(representation="individual"), seen.filter(representation=name)
-        return _gap(f"individual - {name}", *sides, ["seed"], scope["most_unparsed"])
+        return _paired_difference(f"individual - {name}", *sides, ["seed"], scope["most_unparsed"])
 
     levels = [level for level in scope["some_noise"] if level in unseen["noise"]]
-    # Each representation is tuned on its own, so it replicates the effect of noise as a seed does.
+    # Each representation is tuned separately, so it counts as one replicate of the noise effect.
     # Real differences between representations then count as error, which only widens the interval.
-    noise = _gap(
+    noise = _paired_difference(
         f"none - {' and '.join(levels or scope['some_noise'])}",
         unseen.filter(noise="none"),
         unseen.filter(pl.col("noise").is_in(levels)),

@@ -1,4 +1,7 @@
-"""From what a model gave to distributions. What cannot be read is missing from their sum."""
+"""Turn a tuned model's output into estimated distributions.
+
+An estimate's `mass` sums to less than 1 where some of the output could not be read.
+"""
 
 from functools import cache
 
@@ -11,13 +14,13 @@ from rashisa.survey.units import Question, Representation
 KEY = ["step", "cell", "question"]
 
 
-def without_needless_sampling(rows: pl.DataFrame, *within: str) -> pl.DataFrame:
-    """One estimate for each group: the exact one where there are two."""
+def exact_if_available(rows: pl.DataFrame, *within: str) -> pl.DataFrame:
+    """Keep one estimate for each group of rows, and prefer the exact one to the sampled one."""
     is_exact = pl.col("estimate") == "exact"
     return rows.filter(is_exact | ~(is_exact.any().over(within) if within else is_exact.any()))
 
 
-def _read(unit: Representation, replies: pl.DataFrame) -> np.ndarray:
+def _parsed_shares(unit: Representation, replies: pl.DataFrame) -> np.ndarray:
     question = Question.of(replies.row(0, named=True))
 
     @cache
@@ -29,11 +32,11 @@ def _read(unit: Representation, replies: pl.DataFrame) -> np.ndarray:
 
 
 def _sampled(mass: np.ndarray, samples: int, random: np.random.Generator) -> np.ndarray:
-    """Answers drawn from the options' probabilities are distributed as generated ones are."""
+    """Draw answers from the options' probabilities. Generated answers have this distribution."""
     repeats = mass.shape[1]
     draws = np.bincount(np.arange(samples) % repeats, minlength=repeats)
     mass = mass / np.maximum(mass.sum(-1, keepdims=True), 1)
-    # The last outcome is any other text, and takes what is left.
+    # The added last outcome stands for any other text, and gets the remaining probability.
     counts = random.multinomial(draws, np.pad(mass, [(0, 0), (0, 0), (0, 1)]))
     return np.asarray(counts[..., :-1].sum(1) / samples)
 
@@ -45,7 +48,7 @@ def estimates(
     samples: int,
     random: np.random.Generator,
 ) -> pl.DataFrame:
-    """`mass` for each step, cell, question and `estimate`, over the repeats of a prompt."""
+    """The `mass` for each step, cell, question and `estimate`, averaged over repeated prompts."""
     questions, parts = asked.select("question", "options", "counts_from").unique("question"), []
     for rows in (
         replies.join(questions, "question", maintain_order="left")
@@ -54,7 +57,7 @@ def estimates(
     ):
         keys = rows.select(KEY).unique(maintain_order=True)
         scored = unit.decoding == "options"
-        mass = np.array(rows["probabilities"].to_list()) if scored else _read(unit, rows)
+        mass = np.array(rows["probabilities"].to_list()) if scored else _parsed_shares(unit, rows)
         mass = mass.reshape(len(keys), -1, mass.shape[1])  # (prompts, repeats, options)
         name = {"options": "exact", "sampled": "sampled", "greedy": "parsed"}[unit.decoding]
         found = {name: mass.mean(1)}

@@ -1,4 +1,4 @@
-"""Training examples, drawn from a seed as they are needed."""
+"""Training examples. Each is drawn from the seed when it is needed, and none is stored."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -30,10 +30,6 @@ def noisy_shares(
     return np.asarray(weights / weights.sum())
 
 
-if TYPE_CHECKING:
-    from rashisa.survey.settings import NoiseLevel
-
-
 class Answered(NamedTuple):
     options: list[str]
     shares: np.ndarray
@@ -42,7 +38,7 @@ class Answered(NamedTuple):
 
 @dataclass(frozen=True)
 class Examples:
-    """Each is a random respondent's cell, with its own answers to some of the seen questions."""
+    """An example is a random respondent's cell, with its answers to some seen questions."""
 
     answers: pl.DataFrame
     unit: Representation
@@ -55,7 +51,7 @@ class Examples:
 
     @cached_property
     def _cells(self) -> tuple[list[list[Row]], np.ndarray]:
-        """Each cell's rows, and the number of respondents up to and in it."""
+        """Each cell's rows, and the cumulative number of respondents over the cells."""
         seen = self.answers.filter("seen", pl.col("counts").list.sum() > 0).drop("truth")
         cells = [cell.to_dicts() for cell in seen.partition_by("cell")]
         return cells, np.cumsum([rows[0]["respondents"] for rows in cells])

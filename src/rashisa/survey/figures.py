@@ -1,9 +1,9 @@
-"""L2 against noise, and against training steps."""
+"""Plot the L2 distance against the noise level, and against the training step."""
 
 import polars as pl
 from matplotlib.figure import Figure
 
-from rashisa.survey.estimates import without_needless_sampling
+from rashisa.survey.estimates import exact_if_available
 from rashisa.survey.tables import mean_of_all
 
 STYLES = {"exact": ":"}
@@ -27,8 +27,8 @@ def noise_figure(distance: pl.DataFrame) -> Figure:
 
 
 def step_figure(steps: pl.DataFrame) -> Figure:
-    """Means over seeds, of the exact estimate where there is one."""
-    rows = without_needless_sampling(steps, "representation")
+    """Each point is the mean over seeds. The exact estimate is used where there is one."""
+    rows = exact_if_available(steps, "representation")
     means = rows.group_by("questions", "representation", "noise", "step", maintain_order=True)
     curves = means.agg(mean_of_all("l2")).sort("step", maintain_order=True)
     sets, names = (rows[key].unique(maintain_order=True) for key in ("questions", "representation"))

@@ -18,7 +18,7 @@ class Effect:
     attribute: str
     values: list[str]
     logits: list[float]
-    """Added for respondents with one of the values. The others get the opposite."""
+    """They are added for respondents who have one of the values, and subtracted for the others."""
 
 
 class Rule(Scale):
@@ -30,13 +30,13 @@ class Rule(Scale):
 class Category:
     name: str
     unseen: int
-    """The number of the question that training never sees, from 1."""
+    """The number of the question that is kept out of training, counted from 1."""
     questions: list[str]
-    """The nth follows the nth rule."""
+    """The nth question follows the nth rule."""
 
 
 def _truth(rule: Rule, cells: pl.DataFrame, where: str) -> np.ndarray:
-    """(cells, options)"""
+    """Each cell's true distribution under this rule. The shape is (cells, options)."""
     sizes = {len(rule.options), len(rule.base), *(len(effect.logits) for effect in rule.effects)}
     if len(sizes) > 1 or min(rule.base) <= 0 or not np.isclose(sum(rule.base), 1):
         raise InputError(f"{where}: give one number an option, and base shares that sum to 1")
@@ -50,7 +50,7 @@ def _truth(rule: Rule, cells: pl.DataFrame, where: str) -> np.ndarray:
 
 
 def simulate(respondents: pl.DataFrame, questions: Path, rules: Path, seed: int) -> pl.DataFrame:
-    """A row for each cell and question: `truth` and `counts`."""
+    """Returns a row for each cell and question, with its `truth` and its answers' `counts`."""
     cells = respondents.group_by(respondents.columns).len("respondents").sort(respondents.columns)
     described = cells.select("respondents", profile=profile(respondents.columns))
     by_number, random, parts = read_yaml(rules, list[Rule]), np.random.default_rng(seed), []

@@ -1,4 +1,7 @@
-"""A new question for a group. A model knows only whole profiles, so the group's cells are asked."""
+"""Predict a group's answers to a new question.
+
+A tuned model has seen only complete profiles, so it is asked about every cell in the group.
+"""
 
 import numpy as np
 import polars as pl
@@ -6,7 +9,7 @@ import polars as pl
 from rashisa.jobs.errors import InputError
 from rashisa.jobs.settings import nearest
 from rashisa.survey.distances import completed
-from rashisa.survey.estimates import without_needless_sampling
+from rashisa.survey.estimates import exact_if_available
 from rashisa.survey.settings import NewQuestion
 from rashisa.survey.tables import MOST_UNREADABLE
 
@@ -35,8 +38,8 @@ def rows_to_ask(answers: pl.DataFrame, questions: list[NewQuestion]) -> pl.DataF
 
 
 def prediction_table(estimates: pl.DataFrame, asked: pl.DataFrame) -> pl.DataFrame:
-    """Each group's shares: its cells', weighed by their respondents."""
-    best = without_needless_sampling(estimates)
+    """A group's shares are the mean of its cells' shares, weighted by their respondents."""
+    best = exact_if_available(estimates)
     rows = asked.join(best, ["cell", "question"], maintain_order="left")
     parts = []
     for (question, group), cells in rows.group_by("question", "group", maintain_order=True):

@@ -1,4 +1,4 @@
-"""What the model reads and writes."""
+"""The text of a tuned model's prompts and answers."""
 
 import re
 import unicodedata
@@ -11,7 +11,7 @@ import numpy as np
 ANSWER_HEADING = re.compile(r"^ *## *回答 *[0-9]+ *\r?$", re.MULTILINE)
 
 Row = dict[str, Any]
-"""One cell and question of the survey's table."""
+"""A row of the survey's table, for one cell and one question."""
 
 
 def random_id(random: np.random.Generator) -> str:
@@ -19,7 +19,7 @@ def random_id(random: np.random.Generator) -> str:
 
 
 def write_prompt(template: str, rows: Sequence[Row], identity: str | None = None) -> str:
-    """Ask one cell these questions. An id comes last, so that prompts share all before it."""
+    """Ask one cell these questions. The id comes last, so that prompts share a long prefix."""
     blocks = [
         f"## 設問 {number}\n{row['question']}\n選択肢: {' / '.join(row['options'])}"
         for number, row in enumerate(rows, 1)
@@ -29,11 +29,14 @@ def write_prompt(template: str, rows: Sequence[Row], identity: str | None = None
 
 
 def write_answer(number: int, answer: str) -> str:
-    """The line break ends an option that another one begins with."""
+    """The final line break tells an option apart from a longer one that begins the same way."""
     return f"## 回答 {number}\n{answer}\n"
 
 
 def first_answer(reply: str, finished: bool) -> str:
-    """What follows the first heading, or the whole reply if it has none. Nothing if cut short."""
+    """The text after the first heading, or the whole reply if it has no heading.
+
+    An answer that was cut off by the token limit gives the empty string.
+    """
     parts = ANSWER_HEADING.split(unicodedata.normalize("NFKC", reply))
     return parts[min(1, len(parts) - 1)] if finished or len(parts) > 2 else ""

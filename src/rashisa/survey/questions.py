@@ -1,4 +1,4 @@
-"""A real survey's questions, and which option each of its answers means."""
+"""Read a real survey's questions, and match each answer to one of the options."""
 
 import re
 import unicodedata
@@ -47,8 +47,8 @@ def _numbers_in(option: str) -> list[int]:
     return [int(n.replace(",", "") if n[0].isdigit() else unicodedata.numeric(n)) for n in found]
 
 
-def _places_are_plain(options: list[str]) -> bool:
-    """They are not where the answer 1 could mean the first option, or the one that says 1."""
+def _positions_are_unambiguous(options: list[str]) -> bool:
+    """False if the answer 1 could mean either the first option or an option such as 1回."""
     numbers = list(map(_numbers_in, options))
     if all(own[:1] == [place] for place, own in enumerate(numbers, 1)):
         return True
@@ -56,10 +56,10 @@ def _places_are_plain(options: list[str]) -> bool:
 
 
 def as_options(rows: pl.DataFrame, column: str, options: list[str], is_coded: bool) -> pl.DataFrame:
-    """An answer is an option's text or, where that can mean nothing else, its place from 1."""
+    """An answer is an option's text, or its position counted from 1 if that is unambiguous."""
     texts = set(map(plain, options))
     if not is_coded and not any(text.isdigit() for text in texts):
-        if not _places_are_plain(options):
+        if not _positions_are_unambiguous(options):
             refuse(
                 rows.filter(pl.col(column).str.contains(r"^\d+$")),
                 f"a number in {column} may be an option's place, or the number in it. Say which, "

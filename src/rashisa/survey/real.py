@@ -1,4 +1,7 @@
-"""A user's own survey, in the generator's form. Held-out respondents give the truth."""
+"""Read a real survey into the same table that the artificial survey has.
+
+The shares of the held-out respondents take the place of the true distribution.
+"""
 
 import re
 
@@ -24,7 +27,7 @@ _ID = r"(\w*_)?[psu]id|(id|ＩＤ)(番号)?|.*(e-?mail|メールアドレス).*|
 NAMES_A_PERSON = rf"(?i:^\W*(({_PERSON})[\W_]*(id|ＩＤ|no|number|code|番号|コード)?|{_ID})\W*$)"
 ANY_ID = re.compile(rf"{NAMES_A_PERSON}|(?<![A-Za-z])(?i:id|ＩＤ)$|[a-z]I[Dd]$")
 MOST_LEVELS_OF_A_CATEGORY = 50
-"""A column such as `prefecture_id` repeats too, and has few values."""
+"""A column such as `prefecture_id` also has repeats, but it has fewer values than people's ids."""
 
 
 def _refuse_repeated_ids(rows: pl.DataFrame) -> None:
@@ -43,7 +46,7 @@ def _refuse_repeated_ids(rows: pl.DataFrame) -> None:
 def _read_answers(
     files: Files, attributes: list[str], options: dict[str, list[str]], parsing: Parsing
 ) -> pl.DataFrame:
-    """`options` are by column."""
+    """`options` maps each column of answers to that question's options."""
     columns = dict.fromkeys(attributes, GROUP.or_missing())
     columns |= {name: ID.or_missing().coded(own) for name, own in options.items()}
     columns[RESPONDENT] = ID.or_missing().optional()
@@ -60,11 +63,11 @@ def _read_answers(
     return rows.select(*PLACE, *attributes, *options, known.alias(RESPONDENT))
 
 
-def _with_people(rows: pl.DataFrame, content: list[str], repeats: str) -> pl.DataFrame:
-    """Number the respondents from 0, and drop their ids. A row without one is someone else."""
+def _with_respondent_numbers(rows: pl.DataFrame, content: list[str], repeats: str) -> pl.DataFrame:
+    """Replace the ids by numbers from 0. Each row without an id counts as a separate person."""
     id_ = pl.col(RESPONDENT)
     chosen = {"all": pl.lit(True), "first": id_.is_first_distinct(), "last": id_.is_last_distinct()}
-    # By content, so that the order of the file's rows does not decide who is held out.
+    # Rows are sorted by content, so that their order in the file does not decide who is held out.
     rows = rows.filter(id_.is_null() | chosen[repeats]).sort(*content, RESPONDENT)
     rows = rows.select(*content, RESPONDENT, pl.int_range(pl.len()).alias("@place"))
     first = pl.when(id_.is_null()).then("@place").otherwise(pl.min("@place").over(RESPONDENT))
@@ -74,7 +77,7 @@ def _with_people(rows: pl.DataFrame, content: list[str], repeats: str) -> pl.Dat
 def _question_rows(
     cells: pl.DataFrame, people: pl.DataFrame, question: RealQuestion, fewest: int
 ) -> pl.DataFrame:
-    """In the truth, each person weighs the same, however often they answered."""
+    """Each person has the same weight in the truth, however often they answered."""
     answered = people.drop_nulls("option").with_columns(
         weight=1 / pl.len().over("cell", RESPONDENT)
     )
@@ -111,12 +114,12 @@ def _by_column(questions: list[RealQuestion], attributes: list[str]) -> dict[str
 def read_survey(
     files: Files, questions: list[RealQuestion], design: Design, parsing: Parsing, seed: int
 ) -> tuple[pl.DataFrame, dict[str, int]]:
-    """One row for each cell and question, and a count of all that was read and left out."""
+    """Returns a row for each cell and question, and counts of what was read and left out."""
     attributes, asked = design.attributes, _by_column(questions, design.attributes)
     read = _read_answers(files, attributes, {n: q.options for n, q in asked.items()}, parsing)
     if (described := read.drop_nulls(attributes)).is_empty():
         raise InputError(f"{named(files)}: no row has all of {', '.join(attributes)}.")
-    rows = _with_people(described, [*attributes, *asked], design.repeats)
+    rows = _with_respondent_numbers(described, [*attributes, *asked], design.repeats)
     profiles, cell = np.unique(rows.select(profile(attributes)).to_series(), return_inverse=True)
     count = rows[RESPONDENT].n_unique()
     is_held_out = np.random.default_rng(seed).permutation(count) / count < design.held_out_share

@@ -1,4 +1,4 @@
-"""Respondents and their attributes, from Nemotron's personas or from margins."""
+"""Draw respondents from Nemotron's personas or from marginal distributions."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -43,7 +43,7 @@ def personas_from_files(files: list[Path], count: int, seed: int) -> pl.DataFram
 
 
 def personas_from_margins(file: Path, count: int, seed: int) -> pl.DataFrame:
-    """Each column is drawn on its own, so these are simulated people in every sense."""
+    """Each attribute is drawn independently, so their combinations are not realistic."""
     margins, random = read_yaml(file, dict[str, dict[str, float]]), np.random.default_rng(seed)
     columns: dict[str, Any] = {}
     for name in PERSONA:
@@ -72,7 +72,7 @@ def _with_income(personas: pl.DataFrame, files: Files, parsing: Parsing, seed: i
 
 
 def _banded(name: str, bands: list[Band]) -> pl.Expr:
-    """Each band runs from its start to the next one's. The lowest has no floor."""
+    """Each band ends where the next one starts. The lowest band has no lower limit."""
     first, *rest = sorted(bands, key=lambda band: band.start)
     labels = pl.lit(first.label)
     for band in rest:

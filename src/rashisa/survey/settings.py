@@ -52,37 +52,37 @@ class NoiseLevel(Section):
     sample_rate: Annotated[float, Field(gt=0, le=1)] = 1
     logit_deviation: NonNegativeFloat = 0
     dirichlet: PositiveFloat | None = None
-    """In place of the answers, shares from a Dirichlet distribution with this parameter."""
+    """If set, shares from a Dirichlet distribution with this parameter replace the answers."""
 
 
 class Training(Section):
     steps: PositiveInt
     batch_examples: PositiveInt
     accumulated_batches: PositiveInt
-    """In a step. The GPUs share them."""
+    """The number of batches in one step. They are divided among the GPUs."""
     learning_rate: PositiveFloat
     most_questions: PositiveInt
-    """An example holds from one question to this many."""
+    """The largest number of questions in one example."""
     lora: Lora | None
     """None trains every weight."""
     checkpoints: PositiveInt
-    """How many are evaluated, evenly spaced up to the last step."""
+    """The number of checkpoints to evaluate. They are evenly spaced, and end at the last step."""
 
 
 class Evaluation(Section):
     test_cells: Annotated[int, Field(ge=2)]
     validation_cells: PositiveInt
     samples: PositiveInt
-    """The answers behind a sampled estimate of a single-answer representation."""
+    """The number of answers drawn for a sampled estimate of a single-answer representation."""
     repeats: dict[Name, PositiveInt]
-    """How often a representation is asked each question, where more than once."""
+    """How often each question is asked, by representation. The default is once."""
 
 
 class Scale(Section):
     options: Annotated[list[Line], Field(min_length=2)]
-    """In order."""
+    """They are listed in the order of the scale."""
     counts_from: list[Annotated[int, Field(le=100)]] | None = None
-    """Where the options are bands of a count, such as days a week: each one's lowest."""
+    """The lowest count of each option, if the options are bands of a count such as days a week."""
 
     @model_validator(mode="after")
     def _options_can_be_told_apart(self) -> Self:
@@ -97,21 +97,21 @@ class Scale(Section):
 class RealQuestion(Scale):
     question: Line
     column: str | None = None
-    """Its column of answers, if that is not its text."""
+    """The header of its column of answers. The default is the question's text."""
     unseen: bool = False
 
 
 class Design(Section):
-    """What is made of a real survey's rows."""
+    """How a real survey's rows are grouped into cells, and which of them are held out."""
 
     attributes: Selection[Line]
     questions: Selection[RealQuestion] | None = None
-    """None takes the table of questions."""
+    """If this is None, the questions are read from a table."""
     repeats: Literal["all", "first", "last"] = "all"
     """Which of one respondent's rows are used."""
     held_out_share: Share = 0.3
     fewest_held_out: PositiveInt = 5
-    """A cell is evaluated on a question that this many of its held-out respondents answered."""
+    """A cell is evaluated on a question only if this many held-out respondents answered it."""
 
 
 class RealSurvey(Design, OwnFiles):
@@ -170,7 +170,7 @@ class Predictions(Section):
 
 
 class Replicated(Section):
-    """Further seeds for some of the runs. A name that the study does not run is passed over."""
+    """Further seeds for some runs. Names that the study does not run are ignored."""
 
     representations: Selection[Name]
     noise: Selection[Name]
@@ -181,7 +181,7 @@ class Survey(Study):
     personas: Literal["nemotron", "margins"]
     respondents: PositiveInt
     income: OwnSource | None
-    """A source with a table named income. None takes resources/survey/income.tsv."""
+    """A source with a table named income. None uses resources/survey/income.tsv."""
     real: RealSurvey | None
     model: Name
     gpus: PositiveInt

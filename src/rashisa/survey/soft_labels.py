@@ -1,4 +1,6 @@
-"""The answer-probability loss: wherever options part, the label is their shares.
+"""The answer-probability loss.
+
+At each token where the options differ, the label is the distribution over those options.
 
 option    はい         どちらとも言えない    どちらでもない
 token 1   はい 0.5     どちら 0.5
@@ -24,15 +26,19 @@ def soft_labels(vocabulary: Vocabulary) -> Soften:
     def soften(example: Any, labels: list[int]) -> list[dict[int, float]]:
         targets: list[dict[int, float]] = []
         for number, (options, shares, chosen) in enumerate(example[2], 1):
-            rivals = [(tokens_of(number, o), s) for o, s in zip(options, shares, strict=True) if s]
+            candidates = [
+                (tokens_of(number, o), s) for o, s in zip(options, shares, strict=True) if s
+            ]
             for at, token in enumerate(tokens_of(number, chosen)):
                 if labels[len(targets)] != token:
                     raise ValueError("This tokenizer joins an answer to the line before it.")
                 weights: dict[int, float] = defaultdict(float)
-                for tokens, share in rivals:
-                    weights[tokens[at]] += float(share / sum(s for _, s in rivals))
+                for tokens, share in candidates:
+                    weights[tokens[at]] += float(share / sum(s for _, s in candidates))
                 targets.append(weights)
-                rivals = [(tokens, share) for tokens, share in rivals if tokens[at] == token]
+                candidates = [
+                    (tokens, share) for tokens, share in candidates if tokens[at] == token
+                ]
         return targets + [{token: 1.0} for token in labels[len(targets) :]]
 
     return soften

@@ -1,17 +1,17 @@
-"""Table 3 of the paper, from each run's means by cell."""
+"""Build Table 3 of the paper from each run's mean distances by cell."""
 
 import polars as pl
 
 from rashisa.stats.intervals import bootstrap, mean
 from rashisa.survey.distances import MEASURES
-from rashisa.survey.estimates import without_needless_sampling
+from rashisa.survey.estimates import exact_if_available
 
 RUN = ["representation", "noise", "seed"]
 KEY = ["representation", "noise", "questions", "estimate"]
 
 
 MOST_UNREADABLE = 0.5
-"""Above this share of unreadable output, a distance would mostly be that of the uniform filler."""
+"""Above this share of unreadable output, a distance would mostly measure uniform shares."""
 
 
 def is_unreadable() -> pl.Expr:
@@ -24,7 +24,7 @@ def picked_steps(cells: pl.DataFrame) -> pl.DataFrame:
 
     A checkpoint whose output is mostly unreadable is picked only if the run has no other.
     """
-    validation = without_needless_sampling(cells.filter(role="validation"), *RUN)
+    validation = exact_if_available(cells.filter(role="validation"), *RUN)
     means = validation.group_by(*RUN, "step").agg(pl.mean("l2"), unreadable=is_unreadable())
     return means.sort("unreadable", "l2", "step").unique(RUN, keep="first").select(*RUN, "step")
 
@@ -71,7 +71,7 @@ def _without_unreadable(table: pl.DataFrame, picked: pl.DataFrame) -> pl.DataFra
 
 
 def distance_table(cells: pl.DataFrame, seed: int) -> pl.DataFrame:
-    """`l2_best_checkpoint` picks each checkpoint by the very figure, as the paper does."""
+    """`l2_best_checkpoint` picks the checkpoint on the test cells themselves, as in the paper."""
     picked = at_picked_steps(cells)
     details = picked.group_by(KEY).agg(
         seeds=pl.n_unique("seed"),

@@ -1,4 +1,4 @@
-"""One run: a representation, a noise level and a seed."""
+"""Tune the model for one run, which is one representation, noise level and seed."""
 
 import json
 import math
@@ -33,9 +33,9 @@ class Run:
 
 
 def tune(run: Run, processes: int, work: Path, kept: Path) -> None:
-    """Runs in each of `processes` processes. `kept` gets a folder for each step to evaluate."""
+    """Each of the `processes` calls this. The checkpoints to evaluate are saved in `kept`."""
     training, unit = run.training, load_unit(run.module)
-    # bfloat16 would round most updates of the weights themselves away.
+    # Without LoRA we need float32, because bfloat16 would round most weight updates to zero.
     model = load_pinned(run.base, None if training.lora else "float32")
     if training.lora:
         model = add_lora(model, training.lora.rank, training.lora.alpha, run.seed)

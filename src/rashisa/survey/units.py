@@ -1,4 +1,4 @@
-"""What a representation must provide."""
+"""The interface that each representation implements."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -13,7 +13,7 @@ from rashisa.files.normal_form import squeezed
 class Question(NamedTuple):
     options: list[str]
     counts_from: list[int] | None = None
-    """Where the options are bands of a count, such as days a week: each one's lowest."""
+    """The lowest count of each option, if the options are bands of a count such as days a week."""
 
     @classmethod
     def of(cls, row: dict[str, Any]) -> "Question":
@@ -23,19 +23,19 @@ class Question(NamedTuple):
 @dataclass(frozen=True)
 class Representation:
     write: Callable[[Question, np.ndarray, np.random.Generator], str]
-    """The target for shares that sum to 1."""
+    """Writes the training target for shares that sum to 1."""
     read: Callable[[Question, str], list[float] | None]
-    """Shares that sum to 1, or None for text that cannot be read."""
+    """Returns shares that sum to 1, or None if the text cannot be read."""
     decoding: Literal["options", "sampled", "greedy"]
-    """With `options` the target is one option, whose probability is computed and not generated."""
+    """With `options`, nothing is generated, and each option's probability is computed exactly."""
     subsampled: bool
-    """Its noise is a subsample of the respondents. Otherwise their shares are perturbed."""
+    """If true, noise is added by subsampling respondents. Otherwise the shares are perturbed."""
     with_id: bool = False
     soft_labels: bool = False
 
 
 def load_unit(module: str) -> Representation:
-    """By name, so that a job's key holds the code of its own representation alone."""
+    """Import by name, so that a job's key includes the code of only its own representation."""
     unit: Representation = import_module(module).UNIT
     return unit
 

@@ -1,4 +1,4 @@
-# Respondents' answers, simulated or real, and the cells that models are asked about.
+# Simulate or read the respondents' answers, and choose the cells that models are asked about.
 from rashisa.files.settings import OwnFiles
 from rashisa.survey.settings import Design
 
@@ -13,17 +13,17 @@ def persona_files(_wildcards):
     return sources.files("personas")
 
 
-def needing(columns):
+def what_it_needs(columns):
     return f"It needs {columns}, as docs/survey.md describes."
 
 
 def survey_tables(real):
     """The answers and the questions of a real survey."""
-    needs = needing("a column for each attribute and question")
+    needs = what_it_needs("a column for each attribute and question")
     answers = sources.table(real.source, real, "answers", needs=needs)
     if real.question_file:
         return answers, sources.resource_table(real.question_file, OwnFiles())
-    needs = needing("question and options")
+    needs = what_it_needs("question and options")
     return answers, sources.table(real.source, real, "questions", needs=needs, is_main=False)
 
 
@@ -58,7 +58,7 @@ if real := survey.real:
 else:
     income = sources.resource_table("survey/income.tsv", OwnFiles())
     if own := survey.income:
-        income = sources.table(own.source, own, "income", needs=needing("income and weight"))
+        income = sources.table(own.source, own, "income", needs=what_it_needs("income and weight"))
 
     rule draw_respondents:
         input:

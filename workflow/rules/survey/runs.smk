@@ -1,4 +1,4 @@
-# One tuning run for each representation, noise level and seed.
+# Tune and evaluate one model for each representation, noise level and seed.
 
 from rashisa.survey.settings import UNITS
 

@@ -21,7 +21,7 @@ def main(
     seed: int,
     cells: Path,
 ) -> None:
-    """`module` lists the representations, whose code belongs in the key."""
+    """`module` is not read here. It puts the representations' code into the job's key."""
     asked, parts = pl.read_parquet(truths), []
     for file in replies:
         run = {name: labels[file][name] for name in RUN}

@@ -1,1 +1,1 @@
-"""How a distribution becomes text, and text a distribution. Each module here has a `UNIT`."""
+"""Ways to write a distribution as text and to read it back. Each module defines a `UNIT`."""

@@ -1,4 +1,4 @@
-"""One respondent's answer, with a loss that knows the share of every option."""
+"""One respondent's answer, trained with the shares of all options as soft labels."""
 
 from dataclasses import replace
 

@@ -11,14 +11,14 @@ LINE = re.compile(r"(.+):([0-9]{1,3}(?:\.[0-9]+)?)%")
 
 
 def write(question: Question, shares: np.ndarray, _random: np.random.Generator) -> str:
-    """Whole percentages that sum to 100, by largest remainders."""
+    """Round to whole percentages that sum to 100, by the largest remainder method."""
     whole = np.floor(100 * shares).astype(int)
     whole[np.argsort(whole - 100 * shares, kind="stable")[: 100 - whole.sum()]] += 1
     return "\n".join(f"{name}: {n}%" for name, n in zip(question.options, whole, strict=True))
 
 
 def read(question: Question, text: str) -> list[float] | None:
-    """The percentages need not sum to 100, and a missing option has none."""
+    """The percentages are rescaled to sum to 1. An option that is not listed gets 0."""
     names = list(map(squeezed, question.options))
     shares: dict[str, float] = {}
     for line in lines_of(text):

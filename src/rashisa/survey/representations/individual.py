@@ -13,7 +13,7 @@ def write(
 
 
 def read(question: Question, text: str) -> list[float] | None:
-    """Each option's share of the lines."""
+    """Returns the share of the lines that name each option."""
     names, lines = list(map(squeezed, question.options)), lines_of(text)
     if not lines or not set(lines) <= set(names):
         return None

@@ -1,4 +1,4 @@
-"""Several respondents' answers, one a line."""
+"""The answers of several respondents, with one answer on each line."""
 
 from dataclasses import replace
 from functools import partial

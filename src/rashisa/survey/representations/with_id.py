@@ -1,4 +1,4 @@
-"""One respondent's answer, after a random id that could serve the model as its dice."""
+"""One respondent's answer. The prompt has a random id, which the model could use as a seed."""
 
 from dataclasses import replace
 
