@@ -15,6 +15,7 @@ from rashisa.files.documents import read_yaml
 from rashisa.files.settings import Parsing
 from rashisa.jobs.errors import InputError
 from rashisa.lm.model import load
+from rashisa.stats.intervals import RESAMPLES
 from rashisa.survey.agreement import survey_measures
 from rashisa.survey.cells import choose_questions, group_name
 from rashisa.survey.orders import letters, rotations
@@ -47,16 +48,23 @@ def scripted(model, weight):
     return stand_in
 
 
-def read_fukui(files, seed=0):
+def read_fukui(file, **changes):
     questions = read_questions(ROOT / "resources" / FUKUI.question_file, Parsing(), [])
-    design, parsing = FUKUI.part(Design), FUKUI.parsing("answers")
-    answers, counts = read_survey(files, questions, design, parsing, seed)
-    return choose_questions(answers, None, seed), counts
+    design = FUKUI.part(Design).model_copy(update=changes)
+    return read_survey(file, questions, design, FUKUI.parsing("answers"), 0)
 
 
 @pytest.fixture(scope="module")
-def fukui(data):
-    return read_fukui(sorted(data.glob("fukui/*.csv.gz")))
+def members(data):
+    """The twelve months in one table, which is read much faster than twelve files."""
+    return pl.read_csv(data / "fukui/*.csv.gz", infer_schema=False).drop_nulls("会員ID")
+
+
+@pytest.fixture(scope="module")
+def fukui(members, tmp_path_factory):
+    members.write_csv(file := tmp_path_factory.mktemp("fukui") / "all.csv")
+    answers, counts = read_fukui(file)
+    return choose_questions(answers, None, 0), counts
 
 
 @pytest.fixture(scope="module")
@@ -171,16 +179,15 @@ def test_another_source_inherits_none_of_fukuis_columns():
     assert (own.files, own.question_file, own.columns, own.codes) == (None, None, {}, {})
 
 
-def test_a_stand_in_that_draws_held_out_peoples_answers_has_human_in_its_interval(data, tmp_path):
+def test_a_stand_in_that_draws_held_out_peoples_answers_has_human_in_its_interval(
+    members, tmp_path
+):
     """Its people are taken out of the survey, and are as many as the other respondents."""
-    rows = pl.read_csv(data / "fukui/*.csv.gz", infer_schema=False).drop_nulls("会員ID")
     is_apart = pl.col("会員ID").cast(pl.Int64) % 17 < 7
-    rows.filter(is_apart).write_csv(tmp_path / "apart.csv")
-    rows.filter(~is_apart).write_csv(tmp_path / "survey.csv")
-    truths, _ = read_fukui(tmp_path / "survey.csv")
-    questions = read_questions(ROOT / "resources" / FUKUI.question_file, Parsing(), [])
-    everyone = FUKUI.part(Design).model_copy(update={"held_out_share": 1e-9})
-    apart, _ = read_survey(tmp_path / "apart.csv", questions, everyone, FUKUI.parsing(""), 0)
+    members.filter(is_apart).write_csv(tmp_path / "apart.csv")
+    members.filter(~is_apart).write_csv(tmp_path / "survey.csv")
+    truths = choose_questions(read_fukui(tmp_path / "survey.csv")[0], None, 0)
+    apart, _ = read_fukui(tmp_path / "apart.csv", held_out_share=1e-9)
     replies = as_replies(apart.join(truths, ["profile", "question"], "semi"), "counts")
     for measure in survey_measures(truths, replies, 0):
         assert measure.low < measure.human < measure.high
@@ -205,7 +212,7 @@ def test_every_model_gets_the_same_resamples_whatever_the_order_of_rows(few):
         survey_measures(rows, as_replies(rows, "counts"), 0) for rows in (few, few.reverse())
     )
     assert first == second
-    assert all(len(measure.deviations) == 2000 for measure in first)
+    assert all(len(measure.deviations) == 2 * RESAMPLES for measure in first)
 
 
 def test_people_who_do_not_differ_by_group_give_no_correlation_with_each_other(truths):
@@ -217,6 +224,22 @@ def test_people_who_do_not_differ_by_group_give_no_correlation_with_each_other(t
     _, correlation = survey_measures(rows, as_replies(rows, "counts"), 0)
     assert correlation.human == pytest.approx(correlation.value)
     assert correlation.low < 0 < correlation.high
+
+
+def test_a_chance_bias_by_group_that_all_questions_share_is_rarely_significant(truths):
+    """People get such a bias too. Resampling only the questions finds most pairs significant."""
+    random, rows = np.random.default_rng(0), truths.filter(pl.col("options").list.len() == 2)
+    groups, found = rows["profile"].rank("dense").to_numpy() - 1, 0
+
+    def biased():
+        yes = 0.5 + random.normal(0, 0.05, 12)[groups] + random.normal(0, 0.05, len(rows))
+        return pl.Series(np.column_stack([yes, 1 - yes]).tolist())
+
+    for _ in range(20):
+        drawn = rows.with_columns(truth=biased(), own=biased())
+        _, correlation = survey_measures(drawn, as_replies(drawn, "own"), 0)
+        found += not correlation.low < 0 < correlation.high
+    assert found <= 4
 
 
 def test_random_weights_over_ten_seeds_are_no_better_than_the_baselines(model, few, tmp_path):
