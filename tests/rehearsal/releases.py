@@ -134,8 +134,25 @@ def bccwj_eyetrack(file):
     ).encode()
 
 
+def jnli_neg(_file):
+    """Each original item is followed by the same item with a negated hypothesis."""
+    rows, labels = [], ["entailment", "contradiction", "neutral"]
+    for group, text in enumerate(_sentences(ROWS // 4)):
+        cue = {"neg_id_in_jnli_sentence": 0, "neg_position": random.choice(["mid", "end"])}
+        for place, (kind, hypothesis) in enumerate(
+            {"original": text, "h_neg": f"{text[:-1]}のではない。"}.items()
+        ):
+            label = random.choice(labels)
+            row = {"id": len(rows), "jnli_sentence_pair_id": group, "pair_id_in_group": place}
+            row |= {"type": kind, "gold_label": label, "sentence1": {"sentence": text, "neg": None}}
+            row["sentence2"] = {"sentence": hypothesis, "neg": cue if place else None}
+            row["annotator_labels"] = {n: 3 * (n == label) for n in labels} if place else None
+            rows.append(row)
+    return _json_lines(rows)
+
+
 PUBLIC = {"jwtd": jwtd, "jcola": jcola, "jglue": jglue, "personas": personas}
-PUBLIC["bccwj-eyetrack"] = bccwj_eyetrack
+PUBLIC |= {"bccwj-eyetrack": bccwj_eyetrack, "jnli-neg": jnli_neg}
 
 
 def _short_units(sample, sentences):

@@ -36,7 +36,9 @@ def test_a_snakemake_command_plans(fresh, arguments):
 
 # test_slurm.py runs the site check, which needs a cluster.
 @pytest.mark.parametrize(
-    "arguments", [words for words in commands("rashisa") if words[0] != "check-site"], ids=" ".join
+    "arguments",
+    [words for words in commands("rashisa") if words[0] in {"check", "init"}],
+    ids=" ".join,
 )
 def test_a_rashisa_command_runs(fresh, arguments):
     (fresh / "mine.yaml").write_text("seed: 1")
@@ -49,6 +51,14 @@ def test_a_rashisa_command_runs(fresh, arguments):
         }
         output = fresh.rashisa(*arguments, succeeds=arguments[0] != "check")
     assert {"check": "Could not download", "init": "Wrote"}[arguments[0]] in output
+
+
+@pytest.mark.parametrize(
+    "arguments", [words for words in commands("rashisa") if words[0] == "score"], ids=" ".join
+)
+def test_a_score_command_plans(fresh, arguments):
+    del fresh.environment["HF_HUB_OFFLINE"]  # It reads each model's config.json.
+    assert "gather_scorecard" in fresh.rashisa(*arguments, "--dry-run")
 
 
 @pytest.mark.parametrize("overlay", blocks("yaml"), ids=lambda text: " ".join(text.split()[:2]))
