@@ -10,16 +10,16 @@ studies:
     claims:
       models_prefer_correct:
         statement: Models prefer the correct form more than people do.
-        estimate: models' mean Q less people's
+        estimate: the models' mean Q minus people's
         within: [-1, 1]
         above: 0
       correlation_is_low:
-        statement: Their correlation with people is low.
+        statement: Models' preferences correlate only weakly with people's.
         estimate: mean Pearson correlation
         within: [-1, 1]
         below: 0.5
       tuning_raises_correlation:
-        statement: DPO and SFT raise that correlation.
+        statement: DPO and SFT each raise the correlation with people.
         estimate: mean gain in Pearson correlation, on pairs not trained on
         within: [-2, 2]
         above: 0
@@ -37,7 +37,7 @@ studies:
         above: 0
       syntax_over_attention:
         statement: Syntax matters more than attention.
-        estimate: the fall in accuracy with syntax less that with attention, over the single features
+        estimate: the fall in accuracy with syntax minus the fall with attention, over the single features
         within: [-1, 1]
         above: 0
   survey:
@@ -49,7 +49,7 @@ studies:
         within: [-1.415, 1.415]
         above: 0
       id_does_not_help:
-        statement: An id does not help.
+        statement: A respondent's id in the prompt does not help.
         estimate: difference in L2 on seen questions, without noise or sampling
         within: [-1.415, 1.415]
         below: 0.01  # the equivalence margin: a smaller gain counts as none
@@ -70,7 +70,7 @@ studies:
         estimate: difference in ΔLogLik with word intercepts, out of fold
         above: 0
       real_beats_random:
-        statement: Real reading times beat random ones.
+        statement: Tuning on real reading times beats tuning on random ones.
         estimate: difference in ΔLogLik with word intercepts, out of fold
         above: 0
       warm_head_beats_shuffled:
@@ -97,10 +97,10 @@ studies:
         within: [-1, 1]
         above: 0
       auxiliaries_dominate:
-        statement: Most of JGLUE's cues are auxiliaries.
-        estimate: their share of the cues
+        statement: Most of JGLUE's negation cues are auxiliaries.
+        estimate: the auxiliaries' share of the cues
         above: 0.5
       most_cues_matter:
-        statement: Most cues matter in JSTS and JCommonsenseQA.
+        statement: Most cues change the label in JSTS and JCommonsenseQA.
         estimate: the share whose removal changes the label
         above: 0.5

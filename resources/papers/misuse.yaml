@@ -1,4 +1,4 @@
-# Figures under `published` are the paper's, as it prints them.
+# Figures under `published` are the paper's, as it prints them. docs/terms.md has the headings.
 citation: 中西純, 牧野晃平 and 佐々木裕, 「日本語における LLM と人間の誤用傾向の差異の分析」.
 question: >-
   People confuse words such as 危機一髪 and 危機一発, and models hardly ever do. Do models at least
@@ -21,14 +21,18 @@ settings:
     dpo: {epochs: 3, batch_examples: 32, learning_rate: 5.0e-05}
     sft: {epochs: 1, batch_examples: 64, learning_rate: 0.0001}
   answers: {lowest_check_accuracy: 0.7, fewest_seconds: 60, fewest_answers: 3}
-always_differs: its survey is not public, so the people's answers are other ones
+also_shown: [item_sets, contexts, tuning.folds, tuning.seeds]
+always_differs: its survey is not public, so other people answered other questions
 figures:
-  agreement: People's Q against each untuned model's
+  agreement:
+    title: People's Q against each untuned model's
+    note: Each point is a word pair, as this run scored it. A point on the diagonal means that the model agrees with people.
+    terms: [q, q_human, item_set, context]
 tables:
   classifier:
     title: Table 1. Telling cognitive errors from keystroke errors
     rows: [model, format]
-    values: {n: n, accuracy: Accuracy, precision: Precision, recall: Recall, f1: F1}
+    values: [n, accuracy, precision, recall, f1]
     published:
       - [model, format, accuracy, precision, recall, f1]
       - [llm-jp-3-13b-inst3, 0/1, "0.560", "0.753", "0.440", "0.556"]
@@ -44,7 +48,7 @@ tables:
   funnel:
     title: Rows left after each step
     rows: [step]
-    values: {rows: Rows}
+    values: [rows]
     published:
       - [step, rows]
       - [kanji_conversions, "about 290,000"]
@@ -52,21 +56,20 @@ tables:
       - [not_already_mentioned, "81,517"]
   audit:
     title: The audit of what was kept
-    values: {n: Audited, precision: "Precision, %", precision_of_audited: "Of those audited, %", no_longer_kept: No longer kept}
+    values: [n, precision, precision_of_audited, no_longer_kept]
     percent: [precision, precision_of_audited]
     digits: 1
     published: [[n, precision], ["500", "85.2"]]
   respondents:
     title: Respondents and exclusions
-    values:
-      {respondents: Respondents, failed_checks: Failed the checks, too_fast: Too fast, excluded: Excluded, items: Items}
+    values: [respondents, failed_checks, too_fast, excluded, items]
     published: [[respondents, excluded], ["400", "31"]]
   items:
-    title: Table 2. Q for the paper's eight pairs, in our own sentences
+    title: Table 2. Untuned models' Q for the paper's eight example pairs, in our own sentences with the left context
     only: {item_set: paper, tuning: none, context: left}
     rows: [misuse, correct, q_human]
     columns: [model]
-    values: {q: Q}
+    values: [q]
     published:
       - [misuse, correct, q_human, model, q]
       - [一獲千金, 一攫千金, "0.34", sarashina2.2-3b, "0.945"]
@@ -96,7 +99,8 @@ tables:
   alignment:
     title: Table 3. Mean Q, and its correlation with people's
     rows: [item_set, context, model, tuning]
-    values: {n: Pairs, mean_q_human: People's Q, mean_q: Mean Q, pearson: Pearson, spearman: Spearman, ceiling: Ceiling}
+    values: [n, mean_q_human, mean_q, pearson, spearman, ceiling]
+    plot: {value: pearson, only: {context: left, tuning: none}}
     published:
       - [item_set, context, model, tuning, mean_q_human, mean_q, pearson, spearman]
       - [survey, left, llm-jp-3.1-13b, none, "0.706", "0.776", "0.110", "0.202"]
@@ -139,3 +143,8 @@ tables:
       - [survey, left, qwen2.5-14b-inst, none, "0.706", "0.757", "0.409", "0.342"]
       - [survey, left, gpt-oss-20b, none, "0.706", "0.678", "0.405", "0.328"]
       - [survey, left, gpt-oss-120b, none, "0.706", "0.621", "0.181", "0.201"]
+  pair_sets:
+    title: Your own pairs
+    rows: [pair_set, group, model, normalisation]
+    values: [n, accuracy, mean_q, rated_pairs, pearson]
+    plot: {value: accuracy}

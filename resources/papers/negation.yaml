@@ -1,4 +1,4 @@
-# Figures under `published` are the paper's, as it prints them.
+# Figures under `published` are the paper's, as it prints them. docs/terms.md has the headings.
 citation: 湯浅令子, 吉田朝飛, 加藤芳秀 and 松原茂樹, 「否定の観点からみた日本語言語理解ベンチマークの評価」.
 question: >-
   A benchmark can test negation only if it holds enough of it, and if the answers depend on it. How
@@ -36,12 +36,12 @@ settings:
       source: jglue
       files: [jcommonsenseqa-v1.1/train-v1.1.json, jcommonsenseqa-v1.1/valid-v1.1.json]
     bccwj: {source: bccwj}
+also_shown: [importance.datasets]
 tables:
   frequency:
     title: Table 1. Negated sentences
     rows: [detector, dataset]
-    values:
-      {cues: Cues, negated: Negated, sentences: Sentences, share: "Share, %", cues_per_1000_morphemes: "Cues per 1,000 morphemes"}
+    values: [cues, negated, sentences, share, cues_per_1000_morphemes]
     percent: [share]
     digits: 2
     published:
@@ -57,14 +57,14 @@ tables:
     title: Kinds of cue that the paper's tables leave out, by the rule detector
     rows: [dataset]
     columns: [kind]
-    values: {cues: Cues, share: "Share of sentences, %"}
+    values: [cues, share]
     percent: [share]
     digits: 2
   pos:
-    title: Table 2. The cues' parts of speech, in percent
+    title: Table 2. The cues' parts of speech
     rows: [detector, dataset]
     columns: [pos]
-    values: {share: Share}
+    values: [share]
     percent: [share]
     digits: 2
     published:
@@ -105,10 +105,10 @@ tables:
       - [bccwj, 名詞, "1.24"]
       - [bccwj, その他, "0.18"]
   position:
-    title: Table 3. The cues' positions, in percent
+    title: Table 3. The cues' positions
     rows: [detector, dataset]
     columns: [position]
-    values: {share: Share}
+    values: [share]
     percent: [share]
     digits: 2
     published:
@@ -128,29 +128,30 @@ tables:
   detector:
     title: The BERT detector, cross-validated
     rows: [pos]
-    values: {known: Cues, precision: "Precision, %", recall: "Recall, %", f1: "F1, %"}
+    values: [known, precision, recall, f1]
     percent: [precision, recall, f1]
     digits: 2
     published: [[pos, f1], [all, "94.36"]]
   removal:
     title: Table 6. Sentences after their cue was removed
     rows: [dataset]
-    values: {edited: Edited, excluded: Excluded, kept: Kept, unreviewed: Unreviewed}
+    values: [edited, excluded, kept, unreviewed]
     published: [[dataset, edited, excluded, kept], [jsts, "87", "23", "244"], [jcommonsenseqa, "88", "41", "266"]]
   importance:
-    title: Table 7. Cues whose removal changes the label
-    rows: [dataset]
-    values: {n: Cues, important: "Important, %", unedited_changed: "Unedited items that changed, %", kappa: Kappa}
+    title: Table 7. Cues whose removal or insertion changes the label
+    rows: [dataset, edit, position]
+    values: [n, important, unedited_changed, kappa]
     percent: [important, unedited_changed]
     digits: 2
-    published: [[dataset, important], [jsts, "63.37"], [jcommonsenseqa, "94.21"]]
+    published:
+      - [dataset, edit, position, important]
+      - [jsts, removed, all, "63.37"]
+      - [jcommonsenseqa, removed, all, "94.21"]
   contrast:
-    title: How often a model's answer changes when the cue is removed
-    rows: [model, dataset]
-    values:
-      n: Important cues
-      answer_changed: "Changed, %"
-      needlessly_changed: "Changed though the label did not, %"
-      original_accuracy: "Right with the cue, %"
-    percent: [answer_changed, needlessly_changed, original_accuracy]
+    title: Whether a model's answer follows the negation
+    rows: [dataset, edit, model]
+    values: [n, both_right, both_right_baseline, both_right_human, original_accuracy,
+      answer_changed, needlessly_changed, probability_shift, commonest_answer_share, note]
+    percent: [both_right, both_right_baseline, both_right_human, original_accuracy,
+      answer_changed, needlessly_changed, probability_shift, commonest_answer_share]
     digits: 1

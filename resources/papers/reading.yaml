@@ -1,4 +1,4 @@
-# Figures under `published` are the paper's, as it prints them.
+# Figures under `published` are the paper's, as it prints them. docs/terms.md has the headings.
 citation: the paper that proposes cognitive fine-tuning (認知ファインチューニング) on BCCWJ-EyeTrack.
 question: >-
   A model's surprisal helps to predict how long people look at a word. Does it help more after the
@@ -10,16 +10,25 @@ settings:
   language_weight: 0.5
   average_readers: true
   separator: ''
+also_shown: [folds, validation_articles, seeds, conditions]
 figures:
-  untuned: The share of the words' variance that each untuned model explains, with 95% intervals
-  perplexity: ΔLogLik against perplexity
-  training: Training curves
+  untuned:
+    title: The share of the words' variance that each untuned model explains
+    note: The lines are 95% intervals.
+    terms: [measure]
+  perplexity:
+    title: ΔLogLik against perplexity
+    note: Each point is one seed. Higher means that surprisal predicts reading times better. Open markers are controls.
+    terms: [delta_loglik, condition]
+  training:
+    title: Training curves
+    note: Each line is the mean loss over seeds and folds.
 tables:
   loglik:
     title: Table 2. ΔLogLik on the first fold's test articles
     rows: [condition]
     columns: [measure]
-    values: {delta_loglik: ΔLogLik, by_word_delta_loglik: With word intercepts, word_variance_explained: "Words' variance explained, %"}
+    values: [delta_loglik, by_word_delta_loglik, word_variance_explained]
     percent: [word_variance_explained]
     digits: 2
     published:
@@ -39,37 +48,20 @@ tables:
   crossvalidated:
     title: All articles, each scored by the model that did not see it
     rows: [measure, condition]
-    values:
-      n: Rows
-      delta_loglik: ΔLogLik
-      difference: Minus untuned
-      by_word_delta_loglik: With word intercepts
-      control_difference: That, minus its control's
-      word_variance_explained: Words' variance explained, %
-      perplexity: Perplexity
-      head_mse: The head's error
-      mean_mse: The mean's error
+    values: [n, delta_loglik, difference, by_word_delta_loglik, control_difference, word_variance_explained, perplexity, head_mse, mean_mse]
+    plot: {value: by_word_delta_loglik}
     percent: [word_variance_explained]
     digits: 2
   untuned:
     title: Untuned models on whole corpora
     rows: [corpus, measure, model]
-    values:
-      n: Rows
-      delta_loglik: ΔLogLik
-      by_word_delta_loglik: With word intercepts
-      word_variance_explained: Words' variance explained, %
-      dropped_unfixated: Without a time
-      dropped_first_words: First words
-      unknown_tokens: Unknown tokens
-      note: Note
+    values: [n, delta_loglik, by_word_delta_loglik, word_variance_explained, dropped_unfixated, dropped_first_words, unknown_tokens, note]
+    figure: untuned
     percent: [word_variance_explained]
     digits: 2
   untuned_differences:
     title: Paired differences between untuned models
     rows: [corpus, measure, model, minus]
-    values:
-      by_word_delta_loglik_difference: ΔLogLik with word intercepts
-      word_variance_explained_difference: Words' variance explained, points
+    values: [by_word_delta_loglik_difference, word_variance_explained_difference]
     percent: [word_variance_explained_difference]
     digits: 2

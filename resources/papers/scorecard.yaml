@@ -1,10 +1,21 @@
-# The scorecard is no paper's, so it has no citation, no settings to keep and no claims.
-question: How close does each model come to people, on the measures of all five studies?
+# The scorecard belongs to no paper, so it has no citation, no settings to keep and no claims.
+question: How close does each model come to people, on the measures of the five studies?
 figures:
-  scorecard: Each model's place between a trivial baseline and people
-  curves: The measures over the steps of training
+  scorecard:
+    title: "The scorecard: from a trivial baseline to people"
+    note: >-
+      Further to the right is more like people. A dot is a model's value, and its line is the 95% interval.
+      A series of checkpoints is shown at its last step.
+  curves:
+    title: The scorecard over the steps of training
+    note: Higher in a panel is more like people. The bands are 95% intervals.
 tables:
   scorecard:
-    title: The scorecard
+    title: Each model's values
     rows: [study, measure, model, step]
-    values: {value: Value, baseline: Baseline, human: People, n: n, note: Note}
+    values: [value, baseline, human, n, note]
+    figure: scorecard
+  differences:
+    title: Paired differences between models
+    rows: [measure, model, step, minus, minus_step]
+    values: [difference, units]

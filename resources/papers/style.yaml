@@ -1,4 +1,4 @@
-# Figures under `published` are the paper's, as it prints them.
+# Figures under `published` are the paper's, as it prints them. docs/terms.md has the headings.
 citation: 松尾陽平 and 中西(大野)義典, 「認知的妥当性の高い言語モデルの文体的妥当性」.
 question: >-
   Attention and syntax each make a model better at predicting how people read. Do they also make
@@ -18,18 +18,27 @@ settings:
     features: [all, comma, function_words, pos_bigram, postposition_bigram]
     sentences_per_sample: [1, 30]
     trees: 500
+also_shown: [models, seeds]
 figures:
-  scatter: Figure 1. Samples on the first two principal components
-  boxes: Figure 2. Scores on components 1 to 5
-  loading: Figure 3. The largest loadings of one component
+  scatter:
+    title: Figure 1. Samples on the first two principal components
+    note: Each point is one pooled sample of sentences. Writers whose points overlap are hard to tell apart.
+  boxes:
+    title: Figure 2. Scores on components 1 to 5
+    note: Each box holds the middle half of a writer's samples.
+  loading:
+    title: Figure 3. The largest loadings of one component
+    note: A feature with a long bar does the most to move a sample along this component.
+    terms: [features]
 tables:
   accuracy:
-    title: Table 2. Accuracy in percent of telling each model from people
+    title: Table 2. How often each writer is told from the reference text
     rows: [sentences_per_sample, model]
     columns: [features]
-    values: {accuracy: Accuracy}
+    values: [accuracy]
     percent: [accuracy]
     digits: 1
+    plot: {value: accuracy, only: {features: all}}
     published:
       - [model, features, accuracy]
       - [lstm, all, "100.0"]
@@ -52,22 +61,31 @@ tables:
       - [cag, function_words, "95.2"]
       - [cag, pos_bigram, "99.3"]
       - [cag, postposition_bigram, "79.6"]
+  corpus_pairs:
+    title: How often each pair of corpora is told apart
+    rows: [sentences_per_sample, model, against]
+    columns: [features]
+    values: [accuracy]
+    percent: [accuracy]
+    digits: 1
+    plot: {value: accuracy, only: {features: all}}
   networks:
-    title: The networks, with their held-out loss in nats a piece
+    title: The trained networks
     rows: [model, seed]
-    values: {parameters: Parameters, piece_loss: Pieces, joint_loss: Pieces and tree, redrawn: Redrawn}
+    values: [parameters, piece_loss, joint_loss, redrawn]
   copies:
-    title: Sentences that stand in the training data
+    title: Generated sentences that also occur in the training data
     rows: [model]
-    values: {sentences: Sentences, copied: "Copied, %"}
+    values: [sentences, copied]
     percent: [copied]
     digits: 2
   telltales:
-    title: What most gives each model away
+    title: The features that best tell each writer from the reference text
     rows: [model, features, value]
-    values: {importance: Importance, human_share: People's share, model_share: The model's share}
+    values: [importance, human_share, model_share]
     digits: 4
+    plot: {value: importance, most_rows: 3}
   texts:
     title: Your own texts, and the lines from which markup was removed
     rows: [name]
-    values: {documents: Documents, empty_documents: Empty, lines: Lines, lines_with_markup: With markup, sentences: Sentences}
+    values: [documents, empty_documents, lines, lines_with_markup, sentences]

@@ -1,4 +1,4 @@
-# Figures under `published` are the paper's, as it prints them.
+# Figures under `published` are the paper's, as it prints them. docs/terms.md has the headings.
 citation: Arseny Tolmachev and 児玉壮平, 「LLM と分布表現」.
 question: >-
   A model can be taught how a group answers a survey from single answers, or from the distribution
@@ -23,16 +23,24 @@ settings:
     medium: {sample_rate: 0.5, logit_deviation: 0.5}
     large: {sample_rate: 0.2, logit_deviation: 1}
     full: {dirichlet: 0.8}
-always_differs: its questions and effect sizes are not public, so ours are other ones
+also_shown: [noise, seeds, replicated.seeds, evaluation.test_cells, evaluation.samples]
+always_differs: its questions and effect sizes are not public, so ours are different
 figures:
-  noise: L2 against noise
-  steps: L2 against training steps
+  noise:
+    title: Distance from the true distribution at each level of noise
+    note: Lower is better. The vertical lines are 95% intervals. A run whose output is mostly unreadable has no point.
+    terms: [representation, estimate]
+  steps:
+    title: Distance from the true distribution during training
+    note: Lower is better. Each line is the mean over seeds at one level of noise.
+    terms: [representation]
 tables:
   distance:
     title: Table 3. Distance from the true distribution, and entropy
     rows: [representation, estimate, VALUE]
     columns: [questions, noise]
-    values: {l2: L2, entropy: Entropy, unparsed: Unparsed}
+    values: [l2, entropy, unparsed, note]
+    figure: noise
     published:
       - [representation, estimate, questions, noise, l2, entropy]
       - [individual, sampled, seen, none, "0.232", "0.774"]
@@ -95,25 +103,22 @@ tables:
       - [moments, parsed, unseen, medium, "0.331", "0.913"]
       - [moments, parsed, unseen, large, "0.360", "0.905"]
       - [moments, parsed, unseen, full, "0.476", "0.714"]
+  untuned:
+    title: Models that were not tuned on the survey
+    rows: [questions, model]
+    values: [l2, entropy, group_correlation, on_letters, note]
+    percent: [on_letters]
   baselines:
-    title: What can be had without a language model
+    title: Baselines that need no language model
     rows: [questions, baseline]
-    values: {l2: L2, entropy: Entropy, jensen_shannon: Jensen-Shannon, wasserstein: Wasserstein}
+    values: [l2, entropy, jensen_shannon, wasserstein]
   predictions:
     title: Predicted answers to new questions
     rows: [question, group, option]
-    values: {share: "Share, %", unparsed: "Unparsed, %"}
+    values: [share, unparsed]
     percent: [share, unparsed]
     digits: 1
   respondents:
     title: What was read of the real survey, and what was left out
     rows: [VALUE]
-    values:
-      rows: Rows
-      dropped_missing_attribute: Rows that lack an attribute
-      dropped_repeats: Repeated rows left out
-      respondents: Respondents
-      held_out: Respondents held out
-      missing_answers: Missing answers
-      cells: Cells
-      cells_by_questions_too_small: Pairs of a cell and a question that are too small to evaluate
+    values: [rows, dropped_missing_attribute, dropped_repeats, respondents, held_out, missing_answers, cells, cells_by_questions_too_small]

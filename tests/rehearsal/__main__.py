@@ -86,7 +86,7 @@ def rehearse(outside):
         ran += snakemake(*targets)
     require(rashisa("check"), "something is still missing.")
     verdicts = Counter(pl.read_csv(RESULTS / "claims.csv")["verdict"])
-    require("waiting" not in verdicts, "a claim waits.")
+    require(not {"waiting", "not run"} & set(verdicts), "a claim has no result.")
     if ran:
         add_a_model()
         require(not snakemake(), "a second run did something.")

@@ -1,11 +1,13 @@
 rule describe_table:
     input:
         result=f"{RESULTS}/{{study}}/tables/{{name}}.csv",
+        terms=targets.terms,
     output:
         markdown=f"{RESULTS}/{{study}}/tables/{{name}}.md",
         latex=f"{RESULTS}/{{study}}/tables/{{name}}.tex",
         provenance=f"{RESULTS}/{{study}}/tables/{{name}}.provenance.json",
     params:
+        study="{study}",
         layout=lambda w: in_order(targets.paper(w.study).tables.get(w.name)),
         lineage=lambda w: targets.lineage(f"{RESULTS}/{w.study}/tables/{w.name}.csv"),
     shell:
@@ -39,8 +41,9 @@ rule judge_claims:
 
 rule write_report:
     input:
-        template=resource("report.html.jinja"),
-        results=targets.tables(*STUDIES),
+        templates=targets.templates,
+        results=targets.tables(*targets.reported),
+        terms=targets.terms,
         manuals=targets.manuals,
     output:
         page=targets.report,
@@ -49,5 +52,6 @@ rule write_report:
         criteria=lambda w: in_order(targets.criteria),
         run=settings.run,
         studies=targets.studies,
+        module=targets.cited_rows,
     shell:
         CHEAP

@@ -1,4 +1,4 @@
-"""After a run that failed or built only some targets: a true report, and the causes."""
+"""The end of a run: bring the report up to date, and give the results and any failure's cause."""
 
 from dataclasses import replace
 from pathlib import Path
@@ -22,6 +22,9 @@ class Ending:
         self.targets, self.driver, self.graph = targets, targets.driver, targets.graph
         self.report, self.report_files = targets.report, [targets.report, targets.claims]
 
+    def _if_current(self, path: str | None) -> str | None:
+        return path if path and self.targets.is_current(path) else None
+
     def _settled(self, status: TableStatus, failed: list[Node]) -> TableStatus:
         files = [status.path, *companions(status.path)]
         if status.waits_for or all(map(self.targets.is_current, files)):
@@ -30,7 +33,7 @@ class Ending:
         cause = next((node.job for node in failed if node in behind), None)
         if cause and not is_sheet(Path(status.path)) and not self.targets.is_current(status.path):
             set_aside(Path(status.path))
-        # The cause itself could quote licensed text or a respondent's id.
+        # The page names only the log, since the error could quote licensed text or an id.
         absent = f"{cause.rule} failed. Its log: {cause.log}" if cause else NOT_BUILT
         return replace(status, absent=absent)
 
@@ -41,17 +44,24 @@ class Ending:
             replace(
                 study,
                 results=[self._settled(status, failed) for status in study.results],
-                verdicts=study.verdicts if self.targets.is_current(str(study.verdicts)) else None,
+                verdicts=self._if_current(study.verdicts),
             )
             for study in self.targets.studies()
         ]
         job = self.targets.node(self.report).job
-        Path(job.record).unlink(missing_ok=True)  # so that the next whole run writes it again
-        template, criteria = Path(str(job.inputs["template"])), self.targets.criteria
+        Path(job.record).unlink(missing_ok=True)  # The next whole run then writes the report again.
         outputs = {name: Path(path) for name, path in job.outputs.items()}
         partial = {name: beside(path) for name, path in outputs.items()}
-        run, manuals = self.graph.settings.run, self.targets.manuals
-        write_report(template, criteria, run, studies, manuals, **partial)
+        targets, run = self.targets, self.graph.settings.run
+        write_report(
+            targets.templates,
+            targets.terms,
+            targets.manuals,
+            targets.criteria,
+            run,
+            studies,
+            **partial,
+        )
         for name, path in outputs.items():
             partial[name].replace(path)
 
@@ -69,7 +79,7 @@ class Ending:
                     Path(path).unlink(missing_ok=True)
                 logger.warning(f"The report could not be written: {error}")
         logger.info("\n".join(summary(self.targets)), extra={IS_SUMMARY: True})
-        for message in self.targets.announced:  # by now the first mention has scrolled away
+        for message in self.targets.announced:  # The first mention has scrolled away by now.
             logger.warning(f"Still missing: {message}")
         for node in failed:
             logger.error(f"{node.job.rule} failed: {causes[node]}\nIts log: {node.job.log}")

@@ -1,99 +1,77 @@
 """The report: one page that needs nothing else, and the table of claims."""
 
-import json
+import operator
 import re
-from base64 import b64encode
 from collections import Counter
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import polars as pl
-from jinja2 import Environment, StrictUndefined
+from jinja2 import DictLoader, Environment, StrictUndefined
 from markdown_it import MarkdownIt
 from markupsafe import Markup
 
-from rashisa.app.status import StudyStatus, TableStatus, companions
-from rashisa.files.settings import ORIGINS, OTHER_VERSION, UNSTATED
-from rashisa.report.claims import judge_study
-from rashisa.report.layout import as_it_is, lay_out
+from rashisa.app.page_claims import COLUMNS, ShownClaim, is_made_up, shown_claims
+from rashisa.app.page_results import Figure, Table, shown_results
+from rashisa.app.status import SCORECARD, StudyStatus
+from rashisa.app.tally import duration
 from rashisa.report.papers import Criteria, Paper
-from rashisa.report.tables import read_result, write_csv
-
-CLAIM_COLUMNS = ["study", "claim", "estimate", "low", "high", "verdict"]
-CLAIM_COLUMNS += ["part", "confidence", "note", "basis", "ours"]
-AS_PUBLISHED = "The paper's data and models."
+from rashisa.report.tables import write_csv
+from rashisa.report.terms import EVERY_STUDY, Terms, read_terms, section
 
 
-def _section(manual: str, heading: str) -> Markup:
-    """One section of a study's page in the manual, so that it is written once."""
-    found = re.search(rf"^## {heading}\n(.*?)(?=^## |\Z)", manual, re.MULTILINE | re.DOTALL)
-    return Markup(MarkdownIt("commonmark", {"html": False}).render(found[1]) if found else "")
+@dataclass(frozen=True)
+class Study:
+    """All that the page shows of one study, or of the scorecard."""
 
+    status: StudyStatus
+    paper: Paper
+    terms: Terms
+    results: list[Table | Figure]
+    claims: list[ShownClaim]
+    manual: str
 
-def _result(status: TableStatus, paper: Paper) -> dict[str, Any]:
-    path = Path(status.path)
-    layout, kind = paper.tables.get(path.stem), path.parent.name
-    titles = {"tables": layout and layout.title, "figures": paper.figures.get(path.stem)}
-    shown: dict[str, Any] = {"status": status, "kind": kind, "title": titles.get(kind) or path.name}
-    if status.is_current and kind == "tables":
-        table = read_result(path)
-        shown["grid"] = lay_out(table, layout or as_it_is(path.stem, table), with_published=True)
-    elif status.is_current and kind == "figures":
-        shown["image"] = b64encode(path.read_bytes()).decode()
-    return shown
+    @property
+    def name(self) -> str:
+        return self.status.name
 
+    @property
+    def lists(self) -> list[str]:
+        """Its lists and sheets, as paths from the page's folder."""
+        paths = (Path(result.path) for result in self.status.results if result.is_current)
+        return ["/".join(p.parts[-3:]) for p in paths if p.parent.name in {"lists", "tasks"}]
 
-def _what_ran(results: list[TableStatus]) -> dict[str, Any]:
-    merged: dict[str, Any] = {"sources": {}, "models": {}, "jobs": {}}
-    for status in results:
-        for file in companions(status.path)[-1:] if status.is_current else []:
-            provenance = json.loads(Path(file).read_bytes())
+    def from_manual(self, heading: str) -> Markup:
+        """A section of its page in the manual. Links become text, since the manual is elsewhere."""
+        text = re.sub(r"\[([^\]]*)\]\([^)]*\)", r"\1", section(self.manual, heading))
+        return Markup(MarkdownIt("commonmark", {"html": False}).enable("table").render(text))
+
+    def what_ran(self) -> dict[str, Any]:
+        merged: dict[str, Any] = {"sources": {}, "models": {}, "jobs": {}}
+        for provenance in (r.provenance() for r in self.results if r.status.is_current):
             for name, entries in merged.items():
                 entries |= provenance[name]
-    seconds: Counter[str] = Counter()
-    for job in merged["jobs"].values():
-        seconds[job["device"]] += job["seconds"]
-    versions = sorted({job.get("version", "unknown") for job in merged["jobs"].values()})
-    return merged | {"seconds": seconds, "versions": versions}
+        seconds: Counter[str] = Counter()
+        for job in merged["jobs"].values():
+            seconds[job["device"]] += job["seconds"]
+        versions = sorted({job.get("version", "unknown") for job in merged["jobs"].values()})
+        return merged | {"seconds": seconds, "versions": versions}
+
+    def claim_rows(self) -> list[list[Any]]:
+        lacks_rows = any(result.goes_without for result in self.status.results)
+        differences = self.status.differences + ["some inputs are missing"] * lacks_rows
+        return [claim.row(differences) for claim in self.claims]
 
 
-def _study(status: StudyStatus, manual: str, criteria: Criteria) -> dict[str, Any]:
-    paper = Paper.model_validate_json(status.paper)
-    order = [*paper.tables, *paper.figures]
-    results = [_result(each, paper) for each in status.results if not each.path.endswith(".pdf")]
-    results.sort(
-        key=lambda r: (
-            ["tables", "figures", "lists", "tasks"].index(r["kind"]),
-            [*order, stem := Path(r["status"].path).stem].index(stem),
-        )
-    )
-    claims = judge_study(criteria, status.name, {})
-    if status.verdicts:
-        claims = json.loads(Path(status.verdicts).read_bytes())
-    origins = " ".join(o for result in results if "grid" in result for o in result["grid"].origins)
-    lacking = any(each.goes_without for each in status.results)
-    kinds = [kind for kind in ORIGINS if kind in origins]
-    differences = status.differences + ["some inputs are missing"] * lacking
-    if made_up := [kind for kind in kinds if kind not in {"people", OTHER_VERSION, UNSTATED}]:
-        differences.append(f"some data is {' or '.join(made_up)}")
-    differences += ["a public source is in another version"] * (OTHER_VERSION in kinds)
-    differences += ["the origin of some data is not stated"] * (UNSTATED in kinds)
-    basis = f"Not as in the paper: {'; '.join(differences)}." if differences else AS_PUBLISHED
-    return _what_ran(status.results) | {
-        "name": status.name,
-        "paper": paper,
-        "results": results,
-        "origins": kinds,
-        "basis": basis,
-        "differs": bool(differences),
-        "claims": [claim | {"basis": basis} for claim in claims],
-        "deviations": _section(manual, "Deviations from the paper"),
-        "errata": _section(manual, "Errata"),
-    }
+def _study(status: StudyStatus, criteria: Criteria, all_terms: str, manual: str) -> Study:
+    paper, terms = Paper.model_validate_json(status.paper), read_terms(all_terms, status.name)
+    results = shown_results(status.results, paper, terms)
+    return Study(status, paper, terms, results, shown_claims(status, criteria, results), manual)
 
 
-def _waiting(statuses: list[StudyStatus]) -> dict[str, list[str]]:
-    """Each missing input's message, with the results that it holds up."""
+def _held_up(statuses: list[StudyStatus]) -> dict[str, list[str]]:
+    """The message of each missing input and failed job, with the results that it holds up."""
     held_up: dict[str, dict[str, None]] = {}
     for study in statuses:
         for status in study.results:
@@ -103,31 +81,41 @@ def _waiting(statuses: list[StudyStatus]) -> dict[str, list[str]]:
     return {message: list(names) for message, names in held_up.items()}
 
 
-def _duration(seconds: float) -> str:
-    return f"{seconds / 3600:.1f} h" if seconds > 5400 else f"{seconds / 60:.1f} min"
+def _render(templates: list[Path], **content: Any) -> str:
+    """The first template is the page, which includes the others by their names."""
+    environment = Environment(
+        loader=DictLoader({file.name: file.read_text("utf-8") for file in templates}),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters |= {"number": "{:z.3f}".format, "duration": duration}
+    environment.tests |= {"made_up": is_made_up, "contains": operator.contains}
+    return environment.get_template(templates[0].name).render(content)
 
 
 def write_report(
-    template: Path,
+    templates: list[Path],
+    terms: Path,
+    manuals: list[Path],
     criteria: Criteria,
     run: str,
     statuses: list[StudyStatus],
-    manuals: list[Path],
     page: Path,
     claims: Path,
 ) -> None:
     manual = {file.stem: file.read_text("utf-8") for file in manuals}
-    studies = [_study(status, manual[status.name], criteria) for status in statuses]
-    rows = [[claim[name] for name in CLAIM_COLUMNS] for s in studies for claim in s["claims"]]
-    write_csv(pl.DataFrame(rows, CLAIM_COLUMNS, orient="row", infer_schema_length=None), claims)
-    environment = Environment(
-        autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
-    )
-    environment.filters |= {
-        "number": lambda value: "–" if value is None else f"{value:z.3f}",
-        "duration": _duration,
-    }
-    html = environment.from_string(template.read_text("utf-8")).render(
-        run=run, studies=studies, waiting=_waiting(statuses)
+    all_terms = terms.read_text("utf-8")
+    parts = [_study(each, criteria, all_terms, manual.get(each.name, "")) for each in statuses]
+    rows = [row for study in parts for row in study.claim_rows()]
+    write_csv(pl.DataFrame(rows, COLUMNS, orient="row", infer_schema_length=None), claims)
+    html = _render(
+        templates,
+        run=run,
+        scorecard=next((part for part in parts if part.name == SCORECARD), None),
+        studies=[part for part in parts if part.name != SCORECARD],
+        held_up=_held_up(statuses),
+        terms=read_terms(all_terms, EVERY_STUDY),
     )
     page.write_text(html, "utf-8")

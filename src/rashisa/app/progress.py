@@ -18,6 +18,7 @@ from rashisa.app.graph import COSTLY
 from rashisa.app.parts import Parts
 from rashisa.app.summary import IS_SUMMARY, summary
 from rashisa.app.tally import Running, Tally
+from rashisa.app.targets import IS_REPEAT
 from rashisa.jobs import failures, frozen
 
 SECONDS_BETWEEN_LOG_LINES = 30
@@ -71,7 +72,7 @@ class Display:
         if fields.get("event") == "job_error":  # The ending gives the causes that it knows.
             return not any(map(failures.cause, fields["log"]))
         if record.levelno >= logging.WARNING:
-            return not any(phrase in text for phrase in WITHOUT_CAUSE)
+            return not fields.get(IS_REPEAT) and not any(each in text for each in WITHOUT_CAUSE)
         if not parts or fields.get("event") == "workflow_started":
             return False
         if parts.driver.workflow.executor == "dryrun":  # A dry run is asked for its list of jobs.
@@ -79,7 +80,7 @@ class Display:
         if fields.get(IS_SUMMARY):
             self._end(text)
         elif text.startswith("Nothing to be done"):  # Snakemake then calls no ending of ours.
-            self._end("\n".join(["Everything is up to date.", *summary(parts.targets)]))
+            self._end("\n".join(["No job needs to run.", *summary(parts.targets)]))
         return False
 
     def _end(self, results: str) -> None:

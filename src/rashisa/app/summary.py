@@ -1,10 +1,10 @@
 """A run's results in a few lines, for the terminal."""
 
 import csv
-from collections import Counter
 from pathlib import Path
 
-from rashisa.app.status import SCORECARD
+from rashisa.app.settings import STUDIES
+from rashisa.app.status import DECIDED, ON_STAND_INS, SCORECARD
 from rashisa.app.targets import Targets
 from rashisa.report.plain_text import scorecard_lines
 
@@ -13,18 +13,30 @@ IS_SUMMARY = "is_summary"
 
 
 def _rows(path: str) -> list[dict[str, str]]:
+    """A file that someone has deleted has no rows."""
+    if not Path(path).exists():
+        return []
     with Path(path).open(encoding="utf-8", newline="") as file:
         return list(csv.DictReader(file))
 
 
 def _verdict_lines(claims: list[dict[str, str]]) -> list[str]:
-    counts: dict[str, Counter[str]] = {}
+    """Each study gets one line, which names the claims that were decided and counts the others."""
+    found: dict[str, dict[str, list[str]]] = {}
     for claim in claims:
-        counts.setdefault(claim["study"], Counter())[claim["verdict"]] += 1
-    return [
-        f"  {study:10}{', '.join(f'{n} {verdict}' for verdict, n in found.items())}"
-        for study, found in counts.items()
-    ]
+        found.setdefault(claim["study"], {}).setdefault(claim["verdict"], []).append(claim["claim"])
+    lines = []
+    for study, by_verdict in found.items():
+        counts = (
+            f"{len(names)} {verdict}" + f" ({', '.join(names)})" * (verdict in DECIDED)
+            for verdict, names in by_verdict.items()
+        )
+        lines.append(f"  {study:9} {', '.join(counts)}")
+    if on_stand_ins := sum(ON_STAND_INS in claim["note"] for claim in claims):
+        lines.append(
+            f"Samples and stand-ins judge no paper. Claims that rest on them: {on_stand_ins}."
+        )
+    return lines
 
 
 def summary(targets: Targets) -> list[str]:
@@ -33,8 +45,9 @@ def summary(targets: Targets) -> list[str]:
     lines, scorecard = [], f"{targets.graph.results}/{SCORECARD}/tables/{SCORECARD}.csv"
     if scorecard in asked and targets.is_current(scorecard):
         lines += ["", *scorecard_lines(_rows(scorecard)), "", f"The table is {scorecard}"]
-    if Path(targets.report).exists():
-        if targets.report in asked and (verdicts := _verdict_lines(_rows(targets.claims))):
-            lines += ["", "Claims:", *verdicts, ""]
-        lines.append(f"The report is {Path(targets.report).absolute()}")
-    return lines
+    studies = [study for study in STUDIES if targets.verdicts(study) in asked]
+    if not Path(targets.report).exists():
+        return lines + [f"The tables are in {targets.graph.results}/{s}/tables" for s in studies]
+    if claims := [claim for claim in _rows(targets.claims) if claim["study"] in studies]:
+        lines += ["", "Claims:", *_verdict_lines(claims), ""]
+    return [*lines, f"The report is {Path(targets.report).absolute()}"]

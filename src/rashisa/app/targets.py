@@ -7,17 +7,29 @@ from pathlib import Path
 from snakemake.logging import logger
 
 from rashisa import ROOT
-from rashisa.app.differences import differences
+from rashisa.app.differences import differences, settings_used
 from rashisa.app.graph import Gate, Node, Wildcards, in_order
-from rashisa.app.settings import STUDIES
 from rashisa.app.sources import Sources
-from rashisa.app.status import SCORECARD, StudyStatus, TableStatus, companions, set_aside
+from rashisa.app.status import (
+    SCORECARD,
+    StudyStatus,
+    TableStatus,
+    cited_rows_module,
+    companions,
+    set_aside,
+)
+from rashisa.app.undecided import lacking
 from rashisa.files.documents import read_yaml
 from rashisa.jobs.errors import InputError
 from rashisa.jobs.job import is_sheet, read_record, record_files
 from rashisa.jobs.outputs import DELIVERED
 from rashisa.report.papers import Criteria, Paper
 from rashisa.report.provenance import Lineage
+
+IS_REPEAT = "is_repeat"
+"""The field that marks a warning about a missing input that an earlier warning has named."""
+TEMPLATES = ["report.html.jinja", "report/claims.html.jinja", "report/results.html.jinja"]
+TEMPLATES += ["report/style.css"]
 
 
 def figures(study_folder: str, *names: str) -> dict[str, str]:
@@ -36,7 +48,13 @@ class Targets:
         self.report, self.claims = (
             f"{self.graph.results}/{n}" for n in ["report.html", "claims.csv"]
         )
-        self.manuals = [ROOT / f"docs/{study}.md" for study in STUDIES]
+        settings = self.graph.settings
+        self.reported = [*[SCORECARD] * bool(settings.scorecard.models), *settings.studies]
+        """The parts of the report."""
+        self.manuals = [ROOT / f"docs/{name}.md" for name in self.reported if name != SCORECARD]
+        self.terms = ROOT / "docs/terms.md"
+        self.templates = list(map(self.driver.resource, TEMPLATES))
+        self.cited_rows = list(filter(None, map(cited_rows_module, self.reported)))
         self.announced: dict[str, None] = {}
         self.evidence: dict[str, dict[str, list[str]]] = {}
         """For each study, the files of each table that its claims.py reads."""
@@ -55,7 +73,7 @@ class Targets:
         self.graph.gates |= before or {}
 
     def retire(self, sheets: Iterable[str], is_filled: Callable[[], bool]) -> None:
-        """People's work is paid for, so no sheet is drawn again once it is filled."""
+        """Never write these sheets again once people have filled them in."""
 
         def if_filled() -> None:
             if is_filled():
@@ -74,10 +92,28 @@ class Targets:
         except InputError:  # One of its inputs is gone.
             return False
 
+    def _drawn_from(self, figure: Node) -> list[str]:
+        """The tables and lists that a figure's job writes, or else those that it reads."""
+        written, read = (
+            [
+                path
+                for path in paths
+                if path.endswith(".csv") and Path(path).parent.name in DELIVERED
+            ]
+            for paths in (sorted(figure.outputs), figure.job.input_paths)
+        )
+        return written or read
+
     def _status(self, path: str) -> TableStatus:
-        table = self.node(path)
-        lacking = {message for node in table.ancestry() for message in node.goes_without}
-        return TableStatus(path, table.waits_for, sorted(lacking))
+        result = self.node(path)
+        without = {message for node in result.ancestry() for message in node.goes_without}
+        drawn_from = self._drawn_from(result) if path.endswith(".png") else []
+        return TableStatus(path, result.waits_for, sorted(without), drawn_from=drawn_from)
+
+    def _announce(self, effect: str, messages: list[str]) -> None:
+        for message in messages:
+            logger.warning(f"{effect}: {message}", extra={IS_REPEAT: message in self.announced})
+            self.announced[message] = None
 
     def _statuses(self, study: str) -> list[TableStatus]:
         folders = tuple(f"{self.graph.results}/{study}/{kind}/" for kind in DELIVERED)
@@ -87,12 +123,9 @@ class Targets:
         statuses = [self._status(path) for path in paths if path not in self.graph.given]
         for status in statuses if self.driver.workflow.is_main_process else []:
             if self.driver.announces:
-                self.announced |= dict.fromkeys(status.waits_for + status.goes_without)
-                for message in status.waits_for:
-                    logger.warning(f"{status.path} waits: {message}")
-                for message in status.goes_without:
-                    logger.warning(f"{status.path} lacks some rows: {message}")
-            # Here and not in a job, since there may be nothing else to run. Sheets may be in use.
+                self._announce(f"{status.path} waits", status.waits_for)
+                self._announce(f"{status.path} lacks some rows", status.goes_without)
+            # This is no job, since there may be none to run. A sheet stays, as it may be in use.
             if status.waits_for and self.driver.is_real_run and not is_sheet(Path(status.path)):
                 set_aside(Path(status.path))
         if self.driver.is_real_run:
@@ -100,7 +133,7 @@ class Targets:
         return statuses
 
     def _set_aside_unasked(self, study: str, asked: list[str]) -> None:
-        """Only what our jobs wrote. The user's own rules may write into the same folders."""
+        """Move only what our jobs wrote, since the user's rules may use the same folders."""
         folder = Path(self.graph.results, study)
         records = map(read_record, record_files(folder))
         written = {path for record in records for path in record.get("wrote", [])}
@@ -148,14 +181,19 @@ class Targets:
             sources={name: self.sources.terms(name, used[name]) for name in sorted(used)},
         )
 
+    def _study(self, name: str) -> StudyStatus:
+        paper, settings = self.paper(name), self.graph.settings
+        if name == SCORECARD:
+            return StudyStatus(name, self.statuses(name), [], in_order(paper), verdicts=None)
+        return StudyStatus(
+            name=name,
+            results=self.statuses(name),
+            differences=differences(settings, name, paper),
+            paper=in_order(paper),
+            verdicts=self.verdicts(name),
+            settings=settings_used(settings, name, paper),
+            lacks=lacking(self.sources, name, self.criteria.studies[name]),
+        )
+
     def studies(self, _wildcards: Wildcards = None) -> list[StudyStatus]:
-        return [
-            StudyStatus(
-                name=study,
-                results=self.statuses(study),
-                differences=differences(self.graph.settings, study, self.paper(study)),
-                paper=in_order(self.paper(study)),
-                verdicts=self.verdicts(study),
-            )
-            for study in STUDIES
-        ]
+        return list(map(self._study, self.reported))

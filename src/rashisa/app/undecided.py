@@ -6,9 +6,10 @@ from pathlib import Path
 
 from rashisa.app.graph import Node
 from rashisa.app.sources import Sources
+from rashisa.app.status import Lacking
 from rashisa.files.documents import read_yaml
-from rashisa.report.lacks import Lacks
-from rashisa.report.papers import Criteria
+from rashisa.report.lacks import MORE_SEEDS, Lacks
+from rashisa.report.papers import Criteria, StudyClaims
 
 
 @dataclass
@@ -62,19 +63,37 @@ class Inputs:
         return list(dict.fromkeys(self._phrase(path, missing) for path in missing))
 
 
+class _AllPresent(Inputs):
+    """With these inputs, a claim lacks only what the config leaves out."""
+
+    def of(self, rule: str, **wildcards: str) -> Lacks:
+        return []
+
+
+def lacking(sources: Sources, study: str, fixed: StudyClaims) -> dict[str, Lacking]:
+    """For each claim of a study that lacks anything."""
+    own, section = import_module(f"rashisa.{study}.claims"), getattr(sources.driver.settings, study)
+    everything, in_config = (
+        own.lacks(section, fixed.scope, inputs(sources, study)) for inputs in (Inputs, _AllPresent)
+    )
+    return {
+        claim: Lacking(
+            list(dict.fromkeys(everything[claim])),
+            is_left_out=any(not lack.startswith(MORE_SEEDS) for lack in in_config.get(claim, [])),
+        )
+        for claim in fixed.claims
+        if everything.get(claim)
+    }
+
+
 def undecided(sources: Sources) -> list[str]:
     """One line for each such claim, in the studies whose verdicts the targets ask for."""
     driver = sources.driver
     criteria = read_yaml(driver.resource("claims.yaml"), Criteria, keep_order=True)
     asked = {n.job.settings["study"] for n in driver.requested if n.job.rule == "judge_claims"}
-    lines = []
-    for study, fixed in criteria.studies.items():
-        if study in asked:
-            own, section = import_module(f"rashisa.{study}.claims"), getattr(driver.settings, study)
-            lacks = own.lacks(section, fixed.scope, Inputs(sources, study))
-            lines += [
-                f"{study}: {claim} lacks {'; '.join(dict.fromkeys(lacks[claim]))}."
-                for claim in fixed.claims
-                if lacks.get(claim)
-            ]
-    return lines
+    return [
+        f"{study}: {claim} lacks {'; '.join(lacks.phrases)}."
+        for study, fixed in criteria.studies.items()
+        if study in asked
+        for claim, lacks in lacking(sources, study, fixed).items()
+    ]

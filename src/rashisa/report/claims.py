@@ -12,8 +12,10 @@ from rashisa.report.papers import Claim, Criteria
 from rashisa.stats.shares import wilson
 
 FEWEST_REPLICATES = 2
-"""Of a trained model. One run says nothing about how runs vary."""
-ONE_SEED = "It is about trained models, and they have one seed."
+"""A trained model needs this many runs, since one run says nothing about how runs vary."""
+NUMBERS = ["estimate", "low", "high", "margin"]
+"""Of a part. `margin` is how far its interval reaches from the estimate towards the bound."""
+ONE_SEED = "The models were trained with one seed, and a verdict needs at least two."
 
 
 @dataclass(frozen=True)
@@ -28,14 +30,14 @@ class Part:
     items: float = math.inf
     trained: bool = False
     is_share: bool = False
-    """Of `items` independent trials, in place of `error`."""
+    """Whether it is a share of `items` independent trials. It then needs no `error`."""
     doubt: str | None = None
-    """Why it can carry no verdict."""
+    """Why no verdict can rest on it."""
     remark: str | None = None
-    """What a reader must know of it, which leaves the verdict as it is."""
+    """Something that a reader must know about it. It does not change the verdict."""
 
     def interval(self, error_rate: float) -> tuple[float, float]:
-        """Banerjee's: Student's margins over items and over seeds, added in quadrature.
+        """Banerjee's interval, which adds Student's margins over items and seeds in quadrature.
 
         Satterthwaite's pooled degrees of freedom give too narrow an interval whenever a few seeds
         happen to agree. This one holds its level however much seeds really differ.
@@ -61,12 +63,13 @@ def paired(label: str, differences: np.ndarray, doubt: str | None = None) -> Par
 
 
 def _judge_part(claim: Claim, part: Part, error_rate: float) -> dict[str, Any]:
-    row: dict[str, Any] = {"part": part.label} | dict.fromkeys(["estimate", "low", "high"])
+    row: dict[str, Any] = {"part": part.label} | dict.fromkeys(NUMBERS)
     if not len(part.estimates):
-        return row | {"verdict": "waiting", "note": f"There is no result for {part.label}."}
+        return row | {"verdict": "waiting", "notes": [f"There is no result for {part.label}."]}
     if not np.isfinite(part.estimates).all():
-        return row | {"verdict": "inconclusive", "note": "The estimate is undefined."}
-    low, high = part.interval(error_rate)
+        return row | {"verdict": "inconclusive", "notes": ["The estimate is undefined."]}
+    estimate, (low, high) = float(np.mean(part.estimates)), part.interval(error_rate)
+    margin = estimate - low if claim.below is None else high - estimate
     if claim.within and math.isfinite(low):
         low, high = map(float, np.clip([low, high], *claim.within))
     # How far each end of the interval lies on the claim's side of its bound.
@@ -75,9 +78,8 @@ def _judge_part(claim: Claim, part: Part, error_rate: float) -> dict[str, Any]:
     is_unreplicated = part.trained and len(part.estimates) < FEWEST_REPLICATES
     doubt = part.doubt or (ONE_SEED if is_unreplicated else None)
     verdict = "supported" if worst > 0 else "contradicted" if best < 0 else "inconclusive"
-    row |= {"estimate": float(np.mean(part.estimates)), "room": worst}
-    row["note"] = " ".join(filter(None, [doubt, part.remark])) or None
-    row |= {"low": low, "high": high} if math.isfinite(low) else {}
+    row |= {"estimate": estimate, "room": worst, "notes": list(filter(None, [doubt, part.remark]))}
+    row |= {"low": low, "high": high, "margin": margin} if math.isfinite(low) else {}
     return row | {"verdict": "inconclusive" if doubt else verdict}
 
 
@@ -86,7 +88,7 @@ def judge(claim: Claim, parts: Sequence[Part], error_rate: float) -> dict[str, A
     rows = [_judge_part(claim, part, error_rate) for part in parts]
     order = ["contradicted", "inconclusive", "supported", "waiting"]
     weakest = min(rows, key=lambda row: (order.index(row["verdict"]), row.get("room", math.inf)))
-    verdict, notes = weakest["verdict"], [row["note"] for row in rows if row["note"]]
+    verdict, notes = weakest["verdict"], [note for row in rows for note in row["notes"]]
     if verdict == "supported" and any(row["verdict"] == "waiting" for row in rows):
         verdict = "inconclusive"
     shown = [{name: value for name, value in row.items() if name != "room"} for row in rows]
@@ -111,6 +113,6 @@ def judge_study(
         family = sum(other.ours == claim.ours for other in claims.values())
         comparisons = family * len(parts) if criteria.correction == "bonferroni" else 1
         found = judge(claim, parts, criteria.error_rate / comparisons)
-        described = claim.model_dump(exclude={"estimate", "within"}) | {"meaning": claim.estimate}
+        described = claim.model_dump(exclude={"estimate"}) | {"meaning": claim.estimate}
         rows.append({"study": study, "claim": name} | found | described)
     return rows

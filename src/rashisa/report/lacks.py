@@ -9,6 +9,7 @@ from typing import Protocol
 
 from rashisa.report.claims import FEWEST_REPLICATES
 
+MORE_SEEDS = "more seeds"
 Lacks = list[str]
 """Phrases that follow the word "lacks". Each names the setting or file that would supply it."""
 
@@ -30,9 +31,9 @@ def none_of(setting: str, choices: Sequence[str], listed: Sequence[str]) -> Lack
 
 
 def too_few(setting: str, replicates: int) -> Lacks:
-    return [f"more seeds ({setting})"] if replicates < FEWEST_REPLICATES else []
+    return [f"{MORE_SEEDS} ({setting})"] if replicates < FEWEST_REPLICATES else []
 
 
 def nearest_way(ways: Iterable[Lacks]) -> Lacks:
-    """Where any one way is enough, the one that lacks least."""
+    """Where there are several ways to decide a claim, this gives the one that lacks least."""
     return min(ways, key=len, default=[])

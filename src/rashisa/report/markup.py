@@ -1,12 +1,14 @@
-"""A laid-out table as Markdown and as LaTeX. Whatever a cell holds stays text."""
+"""Our figures in a laid-out table as Markdown and as LaTeX. Whatever a cell holds stays text."""
 
 import re
+import textwrap
 from collections.abc import Iterable
 from itertools import accumulate
 
-from rashisa.report.layout import Cell, Grid
+from rashisa.report.grid import Grid, Row
 
-MOST_COLUMNS_WITH_INTERVALS = 4
+# A LaTeX table must fit on its page. A larger one is continued in further tables.
+MOST_COLUMNS, MOST_ROWS, CHARACTERS_A_LINE = 6, 18, 14
 LATEX = str.maketrans(
     {sign: f"\\{sign}" for sign in "&%$#_{}"}
     | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
@@ -17,63 +19,120 @@ LATEX = str.maketrans(
 )
 
 
-def _texts(grid: Grid) -> list[list[str]]:
-    def text(cell: Cell) -> str:
-        fits = len(grid.columns) <= MOST_COLUMNS_WITH_INTERVALS
-        return f"{cell.text} {cell.interval}" if cell.interval and fits else cell.text
-
-    return [[*keys, *map(text, cells)] for keys, cells in grid.rows.items()]
+def _one_line(text: str) -> str:
+    return " ".join(text.splitlines())
 
 
-def _caption(grid: Grid) -> str:
-    title = re.sub(r"^Table \d+\. ", "", grid.title)  # a document numbers its own tables
-    return f"{title}. Data: {'; '.join(grid.origins)}."
+def _caption(whole: Grid) -> str:
+    title = re.sub(r"^Table \d+\. ", "", whole.title)  # A document numbers its own tables.
+    cells = [cell for row in whole.rows for cell in row.cells]
+    origins = whole.origins or ["none"]
+    sentences = [f"{title}.", f"Data: {'as each row says' if origins[1:] else origins[0]}."]
+    if any(cell.published for cell in cells):
+        sentences.append("The results are this run's, and not the published ones.")
+    if any(cell.interval for cell in cells):
+        sentences.append("Brackets hold 95% intervals.")
+    return " ".join(sentences + whole.notes)
+
+
+def _origin_column(whole: Grid, row: Row | None = None) -> list[str]:
+    """Its heading, or its text in a row. There is no such column where all rows agree."""
+    return [" / ".join(row.origins) if row else "Data"] * (len(whole.origins) > 1)
 
 
 def _markdown(text: str) -> str:
-    return re.sub(r"[\\`*_\[<>|&$~#]", r"\\\g<0>", " ".join(text.splitlines()))
+    return re.sub(r"[\\`*_\[<>|&$~#]", r"\\\g<0>", _one_line(text))
 
 
-def as_markdown(grid: Grid) -> str:
+def as_markdown(whole: Grid) -> str:
     def line(texts: Iterable[str]) -> str:
         return f"| {' | '.join(map(_markdown, texts))} |"
 
-    header = line([*grid.row_names, *map(", ".join, grid.columns)])
-    rule = "|" + "---|" * len(grid.row_names) + "--:|" * len(grid.columns)
-    return "\n".join([_markdown(_caption(grid)), "", header, rule, *map(line, _texts(grid)), ""])
+    grid, data = whole.without_published(), _origin_column(whole)
+    headings = (", ".join(term.label for term in column) for column in grid.columns)
+    lines = [_markdown(_caption(whole)), ""] + [f"{_markdown(grid.over or '')}:", ""] * bool(
+        grid.over
+    )
+    lines.append(line([*(term.label for term in grid.row_names), *headings, *data]))
+    lines.append(f"|{'---|' * len(grid.row_names)}{'--:|' * len(grid.columns)}{'---|' * len(data)}")
+    for row in grid.rows:
+        figures = (" ".join(filter(None, [cell.text, cell.interval])) for cell in row.cells)
+        lines.append(
+            line([*(key.label for key in row.keys), *figures, *_origin_column(whole, row)])
+        )
+    terms = (_markdown(f"- {term.label}: {term.meaning}") for term in grid.terms)
+    return "\n".join([*lines, "", *terms, ""])
 
 
 def _latex(text: str) -> str:
-    apart = re.sub("-(?=-)", "-\0", " ".join(text.splitlines()))  # or two would become a dash
+    apart = re.sub("-(?=-)", "-\0", _one_line(text))  # Two hyphens would become a dash.
     return apart.translate(LATEX).replace("\0", r"\kern0pt")
 
 
-def as_latex(grid: Grid) -> str:
-    """It needs the booktabs package, and an engine that sets Japanese where a cell has some."""
-    left, lines = len(grid.row_names), []
-    for level, headings in enumerate(grid.headings, 1):
-        is_last = level == len(grid.headings)
-        names = map(_latex, grid.row_names if is_last else [""] * left)
-        spans = (rf"\multicolumn{{{span}}}{{c}}{{{_latex(text)}}}" for text, span in headings)
-        lines.append(" & ".join([*names, *spans]) + r" \\")
+def _stacked(lines: list[str], align: str, anchor: str = "t") -> str:
+    """Several lines of LaTeX in one cell."""
+    if len(lines) < 2:
+        return "".join(lines)
+    joined = r"\\".join(lines)
+    return rf"\begin{{tabular}}[{anchor}]{{@{{}}{align}@{{}}}}{joined}\end{{tabular}}"
+
+
+def _wrapped(text: str, width: int, align: str, anchor: str = "t") -> str:
+    lines = textwrap.wrap(text, width, break_long_words=False, break_on_hyphens=False)
+    return _stacked(list(map(_latex, lines)), align, anchor)
+
+
+def _latex_header(part: Grid, data: list[str]) -> list[str]:
+    left, lines = len(part.row_names), []
+    for level, headings in enumerate(part.headings, 1):
+        is_last = level == len(part.headings)
+        names = [_latex(term.label) if is_last else "" for term in part.row_names]
+        spans = (
+            rf"\multicolumn{{{span}}}{{c}}{{{_wrapped(text, span * CHARACTERS_A_LINE, 'c', 'b')}}}"
+            for text, span in headings
+        )
+        lines.append(" & ".join([*names, *spans, *data * is_last]) + r" \\")
         ends = accumulate(span for _, span in headings)
         lines += [
             rf"\cmidrule(lr){{{left + end - span + 1}-{left + end}}}"
             for (_, span), end in zip(headings, ends, strict=True)
             if not is_last
         ]
-    return "\n".join(
-        [
+    return lines
+
+
+def _latex_row(row: Row, data: list[str]) -> str:
+    figures = (
+        _stacked(
+            [_latex(c.text), *[rf"\scriptsize {_latex(c.interval or '')}"] * bool(c.interval)], "r"
+        )
+        for c in row.cells
+    )
+    keys, origins = (
+        [_wrapped(text, 2 * CHARACTERS_A_LINE, "l") for text in texts]
+        for texts in ([key.label for key in row.keys], data)
+    )
+    return " & ".join([*keys, *figures, *origins]) + r" \\"
+
+
+def as_latex(whole: Grid) -> str:
+    """It needs the booktabs package, and an engine that sets Japanese where a cell has some."""
+    grid, data = whole.without_published(), _origin_column(whole)
+    lines = [_one_line(f"% {term.label}: {term.meaning}") for term in grid.terms]
+    for number, part in enumerate(grid.split(MOST_COLUMNS, MOST_ROWS)):
+        columns = "l" * len(part.row_names) + "r" * len(part.columns) + "l" * len(data)
+        caption = rf"\caption{{{_latex(_caption(whole))}}}"
+        lines += [
             r"\begin{table}",
-            r"\centering",
-            rf"\caption{{{_latex(_caption(grid))}}}",
-            rf"\begin{{tabular}}{{{'l' * max(1, left)}{'r' * len(grid.columns)}}}",
+            r"\centering\footnotesize\setlength{\tabcolsep}{4pt}",
+            r"\addtocounter{table}{-1}\caption[]{Continued.}" if number else caption,
+            rf"\begin{{tabular}}{{{columns or 'l'}}}",
             r"\toprule",
-            *lines,
+            *_latex_header(part, data),
             r"\midrule",
-            *(" & ".join(map(_latex, texts)) + r" \\" for texts in _texts(grid)),
+            *(_latex_row(row, _origin_column(whole, row)) for row in part.rows),
             r"\bottomrule",
             r"\end{tabular}",
-            "\\end{table}\n",
+            r"\end{table}",
         ]
-    )
+    return "\n".join([*lines, ""])

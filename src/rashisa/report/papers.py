@@ -2,7 +2,7 @@
 
 from typing import Any, Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import Field, PositiveInt, field_validator, model_validator
 
 from rashisa.jobs.settings import Section, Share, require_one
 
@@ -10,19 +10,59 @@ VALUE = "VALUE"
 """The key that tells a table's values apart. It goes last among the columns unless it is a row."""
 
 
+class Plot(Section):
+    """What the page draws above a long table that has no figure of its own."""
+
+    value: str
+    only: dict[str, str] = Field(default_factory=dict)
+    """The rows to draw."""
+    most_rows: PositiveInt = 20
+    """In each panel."""
+
+
 class Layout(Section):
     title: str
     rows: list[str] = Field(default_factory=list)
     columns: list[str] = Field(default_factory=list)
-    values: dict[str, str]
-    """Each value column, with its heading."""
+    values: dict[str, str | None]
+    """Each value column with its heading. A plain list takes the headings from docs/terms.md."""
     only: dict[str, str] = Field(default_factory=dict)
     """The rows to show."""
     percent: list[str] = Field(default_factory=list)
     digits: int = 3
     """After the point, in percentages too."""
+    figure: str | None = None
+    """The study's figure that the page shows above the table."""
+    plot: Plot | None = None
     published: list[list[str | None]] = Field(default_factory=list)
     """The paper's figures as it prints them, below a row of column names."""
+
+    @field_validator("values", mode="before")
+    @classmethod
+    def _from_a_list(cls, values: Any) -> Any:
+        return dict.fromkeys(values) if isinstance(values, list) else values
+
+    @property
+    def on_top(self) -> list[str]:
+        """The keys that tell the columns apart."""
+        if VALUE in self.rows or (self.columns and len(self.values) == 1):
+            return self.columns
+        return [*self.columns, VALUE]
+
+
+class Caption(Section):
+    """Of a figure. Its title alone will do."""
+
+    title: str
+    note: str | None = None
+    """How to read it."""
+    terms: list[str] = Field(default_factory=list)
+    """The columns that it draws. The page defines them and their values below it."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_a_title(cls, value: Any) -> Any:
+        return {"title": value} if isinstance(value, str) else value
 
 
 class Paper(Section):
@@ -30,9 +70,11 @@ class Paper(Section):
     question: str
     settings: dict[str, Any] = Field(default_factory=dict)
     """Those that its claims rest on, with each model given by its source."""
+    also_shown: list[str] = Field(default_factory=list)
+    """Further settings whose values the page gives, since the deviations refer to them."""
     always_differs: str | None = None
     tables: dict[str, Layout]
-    figures: dict[str, str] = Field(default_factory=dict)
+    figures: dict[str, Caption] = Field(default_factory=dict)
 
 
 class Claim(Section):

@@ -4,11 +4,12 @@ import matplotlib_fontja  # noqa: F401 (importing it sets a font that has Japane
 import polars as pl
 from matplotlib.figure import Figure
 
+from rashisa.report.figures import look
 from rashisa.style.components import Components
 
 BOXED_COMPONENTS = 5
 LOADINGS_A_SIDE = 10
-# The paper's, where it has one.
+# These are the paper's colours.
 COLOURS = {"human": "0.45", "lstm": "C0", "transformer": "C2", "rnng": "C3", "cag": "C6"}
 OTHER_COLOURS = ["C1", "C4", "C5", "C8", "C9"]
 
@@ -25,11 +26,11 @@ def _name(components: Components, index: int) -> str:
 def scatter_figure(components: Components) -> Figure:
     figure, colours = Figure((7, 5), layout="constrained"), _colours(components)
     axes = figure.add_subplot(xlabel=_name(components, 0), ylabel=_name(components, 1))
-    for name, scores in components.scores.items():
-        axes.scatter(
-            scores[:, 0], scores[:, 1], s=9, alpha=0.6, linewidths=0, c=colours[name], label=name
-        )
-    figure.legend(loc="outside right center", frameon=False, markerscale=2)
+    for number, (name, scores) in enumerate(components.scores.items()):
+        style = look(number)
+        style |= {"color": colours[name], "fillstyle": "none" if number % 2 else "full"}
+        axes.plot(*scores[:, :2].T, linestyle="", markersize=4.5, alpha=0.7, label=name, **style)
+    figure.legend(loc="outside right center", frameon=False, markerscale=1.5)
     return figure
 
 
@@ -58,7 +59,8 @@ def box_figure(components: Components) -> Figure:
 def loading_figure(components: Components, number: int) -> Figure:
     """The values with the most negative and the most positive weights."""
     ordered = components.loadings.select(
-        label=pl.format("{}: {}", "features", "value"), weight=f"PC{number}"
+        label=pl.format("{}: {}", pl.col("features").str.replace_all("_", " "), "value"),
+        weight=f"PC{number}",
     ).sort("weight")
     shown = pl.concat([ordered.head(LOADINGS_A_SIDE), ordered.tail(LOADINGS_A_SIDE)])
     figure = Figure((9, 6), layout="constrained")

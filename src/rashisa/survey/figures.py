@@ -3,6 +3,7 @@
 import polars as pl
 from matplotlib.figure import Figure
 
+from rashisa.report.figures import dashes, in_words, look
 from rashisa.survey.estimates import exact_if_available
 from rashisa.survey.tables import mean_of_all
 
@@ -15,12 +16,12 @@ def noise_figure(distance: pl.DataFrame) -> Figure:
     names = distance["representation"].unique(maintain_order=True).to_list()
     grid = figure.subplots(1, len(panels), sharey=True, squeeze=False)
     for axes, ((questions,), panel) in zip(grid.flat, panels.items(), strict=True):
-        axes.set(title=f"{questions} questions", xlabel="Noise", ylabel="L2")
+        axes.set(title=f"{questions} questions", xlabel="Noise", ylabel="L2 distance")
         for (name, kind), line in panel.group_by("representation", "estimate", maintain_order=True):
-            colour, style = f"C{names.index(name)}", STYLES.get(kind, "-")
-            noise, label = line["noise"].to_list(), f"{name}, {kind}"
-            axes.plot(noise, line["l2"], f"o{style}", color=colour, markersize=4, label=label)
-            axes.vlines(noise, line["l2_low"], line["l2_high"], color=colour, alpha=0.3)
+            own, style = look(names.index(name)), STYLES.get(kind, "-")
+            noise, label = line["noise"].to_list(), f"{in_words(name)}, {kind}"
+            axes.plot(noise, line["l2"], linestyle=style, markersize=5, label=label, **own)
+            axes.vlines(noise, line["l2_low"], line["l2_high"], color=own["color"], alpha=0.3)
     handles = figure.axes[0].get_legend_handles_labels()
     figure.legend(*handles, loc="outside right center", frameon=False)
     return figure
@@ -32,15 +33,17 @@ def step_figure(steps: pl.DataFrame) -> Figure:
     means = rows.group_by("questions", "representation", "noise", "step", maintain_order=True)
     curves = means.agg(mean_of_all("l2")).sort("step", maintain_order=True)
     sets, names = (rows[key].unique(maintain_order=True) for key in ("questions", "representation"))
+    levels = rows["noise"].unique(maintain_order=True).to_list()
     figure = Figure((2.1 * len(names) + 1.8, 2.4 * len(sets) + 0.4), layout="constrained")
     grid = figure.subplots(len(sets), len(names), sharex=True, sharey="row", squeeze=False)
     for panels, questions in zip(grid, sets, strict=True):
-        panels[0].set_ylabel(f"L2, {questions}")
+        panels[0].set_ylabel(f"L2, {questions} questions")
         for axes, name in zip(panels, names, strict=True):
-            axes.set_title(name, fontsize="medium")
+            axes.set_title(in_words(name), fontsize="medium")
             lines = curves.filter(questions=questions, representation=name)
             for (noise,), line in lines.group_by("noise", maintain_order=True):
-                axes.plot(line["step"], line["l2"], ".-", label=noise)
+                own = look(at := levels.index(noise)) | {"linestyle": dashes(at)}
+                axes.plot(line["step"], line["l2"], markersize=4, label=noise, **own)
     figure.supxlabel("Training step")
     handles = figure.axes[0].get_legend_handles_labels()
     figure.legend(*handles, loc="outside right center", frameon=False, title="Noise")

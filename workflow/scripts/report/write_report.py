@@ -8,13 +8,15 @@ from rashisa.report.papers import Criteria
 
 
 def main(
-    template: Path,
+    templates: list[Path],
+    terms: Path,
     criteria: Json[Criteria],
     results: list[Path],
     manuals: list[Path],
     run: str,
     studies: list[StudyStatus],
+    module: list[str],
     page: Path,
     claims: Path,
 ) -> None:
-    write_report(template, criteria, run, studies, manuals, page, claims)
+    write_report(templates, terms, manuals, criteria, run, studies, page, claims)
