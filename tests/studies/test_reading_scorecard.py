@@ -1,5 +1,8 @@
 """The controls of the scorecard's measure of reading times, on BCCWJ-SPR2."""
 
+import re
+
+import numpy as np
 import polars as pl
 import pytest
 from scipy.stats import ttest_1samp
@@ -55,3 +58,14 @@ def test_random_weights_explain_nothing(halves, tmp_path):
         values.append(variance_explained(word_surprisal(model, texts, ""), few, TIME))
     # One seed's surprisal can follow the mix of kana and kanji, with either sign.
     assert ttest_1samp([found.value for found in values], 0, alternative="greater").pvalue > 0.05
+
+
+def test_a_model_that_only_counts_kanji_is_shown_to_explain_nothing_beyond_them(halves):
+    few = halves[0]
+    noise = np.random.default_rng(0).normal(0, 0.3, len(few.words))
+    kanji = pl.col("surface").str.count_matches(r"\p{Han}") + noise
+    found = variance_explained(
+        few.words.select(*WORD, surprisal=kanji, tokens=1, unknown_tokens=0), few, TIME
+    )
+    low, high = map(float, re.search(r"full stops: \S+ \[(.*), (.*)\]", found.note).groups())
+    assert low <= 0 <= high < found.low

@@ -1,4 +1,4 @@
-# Local rules, because compute nodes are often offline.
+# These rules run on the login node, because compute nodes are often offline.
 
 
 rule download:

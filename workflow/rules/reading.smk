@@ -5,7 +5,7 @@ from rashisa.reading.settings import Contents, Context
 READING, reading = f"{RESULTS}/reading", settings.reading
 READING_RUN = "{condition}@{measure}@{seed}"
 reading_model = models[reading.model]
-# Tuned models are scored in float32, and so must the one be that they are compared with.
+# Tuned models are scored in float32, so the untuned model that they are compared with is too.
 AS_TUNED = "" if reading_model.dtype == "float32" else "@float32"
 READ = {name: ReadingCorpus(sources, name, own) for name, own in reading.corpora.items()}
 scored_corpus = ReadingCorpus(sources, FOR_THE_SCORECARD, reading.scorecard)
@@ -34,7 +34,7 @@ def corpus_origins(_wildcards):
     return {name: corpus.origin() for name, corpus in READ.items()}
 
 
-# Apart from the times, so that no change of those reaches a model. It waits for their checks.
+# The words are read separately from the times, so that changing a time re-runs no model.
 rule read_words:
     input:
         files=lambda w: READABLE[w.corpus].times.files(),

@@ -19,7 +19,7 @@ TREES = {"lstm": 882, "rnng": 882, "transformer": 599, "cag": 599}
 # These are assumptions, and were not measured.
 START_SECONDS, LOADED_BYTES_A_SECOND = 30, 0.2 * GIGABYTE
 READING_WORDS, BERT_SENTENCES, BERT_TRAINING_SENTENCES = 200, 3000, 500
-# For inputs that are not built yet, from the papers.
+# These sizes are used for inputs that are not built yet.
 PAPERS_CORRECTIONS, PAPERS_DATASET, PAPERS_TREES = 290_000, 81_517, 78_000
 PAPERS_SEGMENTS, PAPERS_QUESTIONS, SENTENCES_A_SHARD, LABELLED = 1643, 56, 250_000, 20_000
 
@@ -34,7 +34,7 @@ Seconds = Callable[[dict[str, Any], Rows, Settings], float]
 
 
 def _classify(_job: dict[str, Any], rows: Rows, settings: Settings) -> float:
-    """As if every reply were generated, since the format that will win is not known."""
+    """Assume that every reply is generated, since the format has not been chosen yet."""
     misuse = settings.misuse
     corrections = misuse.corpus.most_rows or PAPERS_CORRECTIONS
     return rows(corrections / misuse.classifier.shards) / LONG_REPLIES
@@ -102,7 +102,7 @@ OF_FIXED_SIZE: dict[str, Seconds] = {
     ),
 }
 DATA_PARALLEL = {"tune_on_misuse", "tune_on_survey"}
-"""Their GPUs share the work. Other jobs spread one model, and its GPUs work in turn."""
+"""In these rules the GPUs work in parallel. Elsewhere they hold parts of one model, in turn."""
 
 
 def _nearest_models(nodes: list[Node]) -> list[str]:

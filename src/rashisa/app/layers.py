@@ -1,4 +1,4 @@
-"""The config as a run sees it: the package's settings, with the user's laid over them."""
+"""The config as a run sees it: the package's settings, overridden by the user's."""
 
 from collections.abc import Iterable
 from copy import deepcopy
@@ -25,7 +25,7 @@ def read_config(path: Path) -> Config:
 
 
 def merged(layers: Iterable[Config]) -> Config:
-    """As Snakemake merges: mappings are joined, and lists are replaced."""
+    """Merge as Snakemake does: mappings are joined, and lists are replaced."""
     config: Config = {}
     for layer in layers:
         update_config(config, deepcopy(layer))
@@ -52,7 +52,7 @@ def _named_overlays(config: Config) -> list[Config]:
 def layered(workflow: Workflow, given: Config) -> Config:
     """The package's config, the folder's, and then what Snakemake was given.
 
-    A module's importer has a config/config.yaml for its own rules, which is not ours to read.
+    If another workflow imports ours as a module, its config/config.yaml is not read.
     """
     own = workflow.folder / CONFIG
     folders = read_config(own) if own.exists() and not workflow.is_imported else {}

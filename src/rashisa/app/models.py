@@ -41,7 +41,7 @@ class Models:
         return [str(each) for each in paths if each.is_dir()]
 
     def earlier_pin(self, wildcards: Wildcards) -> dict[str, Any]:
-        """The pin as it stands, if the entry still names what it was made from."""
+        """The existing pin, if the model's source and revision have not changed since."""
         model, pin = self[wildcards.model], Path(self.pattern.format(model=wildcards.model))
         graph = self.driver.graph
         record = read_record(

@@ -28,7 +28,7 @@ class ReadingCorpus:
 
     @property
     def fills_skips(self) -> bool:
-        """The releases have a row for every word that a reader was shown and that was measured."""
+        """Whether an absent row means a skipped word. The published corpora list every word."""
         return self.settings.skips and self.format not in OF_A_RELEASE
 
     @property

@@ -100,11 +100,11 @@ class Settings(Section):
     cache_dir: Folder
     seed: Seed
     based_on: dict[Name, bool]
-    """The package's overlays that lie under the file which names them."""
+    """The package's config files to read before the file that names them."""
     own: dict[str, Any]
     """For the user's own rules. Ours do not read it."""
     sources: dict[Name, dict[str, Any]]
-    """Laid over the entries of resources/sources.yaml, and checked with them."""
+    """Changes to the entries of resources/sources.yaml."""
     cluster: Cluster
     models: dict[Name, Model]
     studies: Annotated[list[Name], BeforeValidator(_listed), AfterValidator(refuse_repeats)]

@@ -1,4 +1,4 @@
-"""Generation. Prompts are read as prefix trees, and the replies grow as its branches."""
+"""Generation. Prompts are read as prefix trees, and the replies grow as their branches."""
 
 import math
 from collections.abc import Callable, Sequence
@@ -24,7 +24,7 @@ ANY_TOKEN = 0
 STORED_PER_BATCH_TOKEN = 6
 """A stored token takes far less memory than one that is being computed."""
 DROPS_FINISHED_BELOW = 0.75
-"""Of a batch's size. Dropping some replies copies the keys of all others."""
+"""Finished replies leave a batch only below this share, since that copies the others' cache."""
 Pick = Callable[[torch.Tensor], torch.Tensor]
 """From each row's logits to its next token."""
 HasEnded = Callable[[list[int]], bool]
@@ -80,7 +80,7 @@ def _plain(
 ) -> list[int]:
     """One prompt through transformers' own loop."""
     network, stops = model.network, sorted(model.stops)
-    # Models ship settings, such as Qwen's repetition penalty, that fill in any left open.
+    # Replace the model's own generation settings, such as Qwen's repetition penalty.
     base = network.get_base_model() if model.has_adapter else network
     untruncated: dict[str, Any] = {"top_k": 0} if sample else {}
     base.generation_config = GenerationConfig(
@@ -111,7 +111,7 @@ def generate(
     seed: int | None = None,
     until: Callable[[str], bool] | None = None,
 ) -> list[Reply]:
-    """Until the end token, or for `new_tokens` steps. Greedy, or with a `seed` at temperature 1.
+    """Generate up to `new_tokens` tokens, greedily or, with a `seed`, at temperature 1.
 
     A reply also ends as soon as `until` is true of its text.
     """
@@ -132,7 +132,7 @@ def generate(
     prefix, paths = model.cache_prefix([Path([*t, ANY_TOKEN], len(t)) for t in encoded])
 
     def plan(pending: list[int]) -> SizedRows:
-        # In sorted order, so that neighbours share what they can.
+        # The prompts are sorted, so that those in one batch share their beginnings.
         longest = max(len(paths[index].tokens) for index in pending) + new_tokens
         size = math.ceil(longest / STORED_PER_BATCH_TOKEN)
         return [(size, [i]) for i in sorted(pending, key=paths.__getitem__)]

@@ -30,7 +30,7 @@ class MaskedModel:
 def load_masked(
     source: str, revision: str | None = None, trust_remote_code: bool = False
 ) -> MaskedModel:
-    """In float32: these models are small, and a score sums many tokens."""
+    """Load in float32, because these models are small and a score sums many tokens."""
     checkpoint = Checkpoint(source, revision, trust_remote_code)
     network, tokenizer = load_encoder(AutoModelForMaskedLM, checkpoint, ["mask_token", "pad_token"])
     return MaskedModel(network, tokenizer, BATCH_TOKENS[network.device.type])

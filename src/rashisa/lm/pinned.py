@@ -1,4 +1,4 @@
-"""Load the model that a pin stands for."""
+"""Load a model from its pin, the file that names its exact revision."""
 
 from pathlib import Path
 
@@ -8,7 +8,7 @@ from rashisa.lm.pins import checkpoints_of, read_pin
 
 
 def load_pinned(file: Path, dtype: Dtype | None = None) -> LanguageModel:
-    """A model that the workflow built itself has no such file: its folder stands for it."""
+    """A model that the workflow built itself has no pin, so `file` is then its folder."""
     if file.is_dir():
         return load(file, "float32")
     pin = read_pin(file)

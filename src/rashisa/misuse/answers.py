@@ -19,7 +19,7 @@ QUESTION = {"id": pl.String, **dict.fromkeys(Correction._fields, pl.String), "ch
 
 
 def read_questions(files: list[Path]) -> pl.DataFrame:
-    """Every question that was ever issued. An id stands for its content, so they cannot clash."""
+    """Read every question that was ever issued. Ids are hashes of content, so they never clash."""
     rows = []
     for file in files:
         for number, row in read_json_lines(file):
@@ -63,7 +63,7 @@ def count_answers(
     )
     rows = rows.join(shown.group_by("respondent").len("checks"), "respondent", "left")
     people = rows.group_by("respondent").agg(
-        # A blank check is a missed one, and someone who was shown none has not passed them.
+        # A blank check counts as wrong, and a respondent who saw no check has not passed.
         careless=(
             pl.col("is_correct").filter("check").sum() / pl.col("checks").first()
             < settings.lowest_check_accuracy

@@ -26,14 +26,14 @@ ROWS_BETWEEN_LOG_LINES = 100_000
 
 
 def pair_files(files: list[Path]) -> list[Path]:
-    """An archive where there is one, since loose files beside it are likely its contents."""
+    """Prefer an archive, because loose files beside it are probably its unpacked contents."""
     archives = [file for file in files if file.name.lower().endswith(ARCHIVES)]
     loose = (".jsonl", ".jsonl.gz", *TABLES)
     return archives or [file for file in files if file.name.lower().endswith(loose)]
 
 
 def _conversions(row: dict[str, Any], categories: list[str]) -> list[Correction] | None:
-    """None if the row's diffs do not lead from its first text to its second."""
+    """Return None if applying the row's diffs to its first text does not give its second."""
     before, after = row["pre_text"], row["post_text"]
     if not (diffs := json.loads(row.get("diffs") or "[]")):
         if max(len(before), len(after)) > SENTENCE_CHARACTERS:
@@ -47,7 +47,7 @@ def _conversions(row: dict[str, Any], categories: list[str]) -> list[Correction]
 
 
 def correction_id(correction: Correction) -> str:
-    """By content, so that a filled sheet still names it after any change upstream."""
+    """The id is a hash of the content, so a filled sheet stays valid if earlier steps change."""
     return "c" + sha256("\0".join(correction).encode(errors="surrogatepass")).hexdigest()[:15]
 
 

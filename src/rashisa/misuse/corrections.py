@@ -12,11 +12,11 @@ from rashisa.text.morphology import analyse
 KANJI = re.compile(r"[々〆〇\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003134f]")
 MOST_DIFFS = 8
 MOST_TRIES = 20_000
-"""Real rows take a few. A text that repeats one character could take billions."""
+"""A real row needs only a few tries. A text that repeats one character could need billions."""
 
 
 class Correction(NamedTuple):
-    """Both sides come from the corrected sentence, so they hold no other error."""
+    """The text on both sides comes from the corrected sentence, so it holds no other error."""
 
     left: str
     misuse: str

@@ -50,7 +50,7 @@ def agreement(decided: pl.DataFrame, labels: pl.DataFrame) -> dict[str, Any]:
 
 
 def most_precise(table: pl.DataFrame) -> int:
-    """The winning row. One that left most items unanswered cannot win; ties go to recall."""
+    """Choose among the classifiers that answered most items. Recall breaks a tie."""
     ranked = (
         table.with_row_index().filter(pl.col("n") > pl.col("unreadable")).drop_nulls("precision")
     )
@@ -63,7 +63,7 @@ def most_precise(table: pl.DataFrame) -> int:
 
 
 def audit(cognitive: pl.DataFrame, labels: pl.DataFrame) -> dict[str, Any]:
-    """A sample from an earlier classification says nothing of rows that only this one keeps."""
+    """An audit of an earlier classification is no evidence about rows that only this one keeps."""
     kept = labels.join(cognitive, "id", "semi")
     drawn_from = set(labels["drawn_from"]) if "drawn_from" in labels.columns else set()
     stands_for_all = drawn_from == {set_name(cognitive["id"])} or len(kept) == len(cognitive)

@@ -9,7 +9,7 @@ PROPER_NOUN = "固有名詞"
 
 
 def _is_proper_noun(left: str, correct: str, right: str) -> bool:
-    """Read in the corrected sentence, since MeCab often takes an error for a name."""
+    """The corrected sentence is analysed, because MeCab often mistakes an error for a name."""
     start, end = len(left), len(left) + len(correct)
     morphemes = analyse(left + correct + right)
     return any(m.pos[1] == PROPER_NOUN and m.start < end and start < m.end for m in morphemes)
@@ -26,7 +26,7 @@ def apply_filters(rows: pl.DataFrame, settings: Filter) -> tuple[pl.DataFrame, d
         )
     funnel["no_proper_noun"] = len(rows)
     if settings.drop_already_mentioned:
-        # Either form in the context lets a reader copy it.
+        # If either form already stands in the context, a reader can simply copy it.
         mentions = (
             pl.col("left").str.contains(pl.col(f), literal=True) for f in ("misuse", "correct")
         )

@@ -1,4 +1,4 @@
-"""Word pairs: their columns, and those with people's published preferences, set in sentences."""
+"""Word pairs with people's published preferences, each placed in carrier sentences."""
 
 from pathlib import Path
 

@@ -27,7 +27,7 @@ def set_name(ids: pl.Series) -> str:
 def write_label_sheet(
     corrections: Path, prompts: Path, task: str, count: int, seed: int, sheet: Path
 ) -> None:
-    """A random sample. People get the instruction that the models get."""
+    """Write a random sample. People get the same instruction as the models."""
     rows = pl.read_parquet(corrections).select("id", "sentence")
     drawn = rows[np.random.default_rng(seed).permutation(len(rows))[:count]]
     drawn = drawn.with_columns(drawn_from=pl.lit(set_name(rows["id"])), task=pl.lit(task))
@@ -36,7 +36,7 @@ def write_label_sheet(
 
 
 def read_labels(files: Files, task: str, parsing: Parsing = AS_DOCUMENTED) -> pl.DataFrame:
-    """The labelled rows of a sheet. It holds their sentences, so it needs nothing upstream."""
+    """Read the labelled rows. The sheet holds their sentences, so no earlier output is needed."""
     choices = [COGNITIVE, KEYSTROKE]
     columns = {"id": ID, "sentence": AS_GIVEN, "label": ID.or_missing().coded(choices)}
     columns["drawn_from"] = ID.or_missing().optional()

@@ -37,16 +37,16 @@ class PromptFile:
 @dataclass(frozen=True)
 class Prompt:
     turns: list[str]
-    """The user's and the model's, in turn. The first holds the instruction."""
+    """The user's and the model's messages, alternating. The first holds the instruction."""
     answers: list[str] | None
-    """The cognitive answer and the other one, where their probabilities are compared."""
+    """The answers for the two kinds of error, where their probabilities are compared."""
 
     def chat(self, sentence: str) -> list[dict[str, str]]:
         turns = enumerate([*self.turns, sentence])
         return [{"role": "assistant" if at % 2 else "user", "content": text} for at, text in turns]
 
     def text(self, sentence: str) -> str:
-        """For a model that has no chat template."""
+        """The prompt as plain text, for a model that has no chat template."""
         pairs = zip(self.turns[0::2], self.turns[1::2], strict=True)
         return "".join(f"{asked}\n{answer}\n\n" for asked, answer in pairs) + f"{sentence}\n"
 

@@ -25,7 +25,7 @@ seconds 列には、その回答者が全問に要した秒数を、どれか一
 def draw_questions(
     dataset: pl.DataFrame, checks_file: Path, settings: Questionnaire, seed: int
 ) -> pl.DataFrame:
-    """One sentence a word pair, and the checks. `flipped` shows the correct form first."""
+    """Draw a sentence for each pair, and the checks. `flipped` puts the correct form first."""
     random, checks = np.random.default_rng(seed), read_carriers(checks_file)
     if len(checks) < settings.checks:
         raise InputError(f"{checks_file} has {len(checks)} checks, not {settings.checks}.")
@@ -37,7 +37,7 @@ def draw_questions(
     fit = dataset.filter(
         ~pl.any_horizontal(pl.col(PAIR).str.contains(UNFIT_OPTION)),
         ~pl.any_horizontal(pl.col("left", "right").str.contains("*", literal=True)),
-        folded[0] != folded[1],  # or an answer could not be told from the other
+        folded[0] != folded[1],  # Otherwise the two answers could not be told apart.
     )
     items = (
         fit[random.permutation(len(fit))].filter(UNORDERED.is_first_distinct()).head(settings.items)
@@ -65,7 +65,7 @@ def _with_options(questions: pl.DataFrame) -> pl.DataFrame:
 
 
 def plain_forms(questions: pl.DataFrame, settings: Questionnaire, seed: int) -> pl.DataFrame:
-    """One form a respondent. No item is in two more forms than another, or twice in one."""
+    """One form for each respondent. Items are spread evenly, and none is twice in one form."""
     random, is_check = np.random.default_rng([seed, 1]), questions["check"].to_numpy()
     items, checks = np.flatnonzero(~is_check), np.flatnonzero(is_check)
     size, uses, forms = (
@@ -86,7 +86,7 @@ def plain_forms(questions: pl.DataFrame, settings: Questionnaire, seed: int) -> 
 
 
 def yahoo_upload(questions: pl.DataFrame) -> pl.DataFrame:
-    """One row a question. The platform deals them out."""
+    """One row for each question. The platform assigns the questions to respondents."""
     if len(questions) > MOST_UPLOAD_ROWS:
         raise InputError(
             f"An upload holds {MOST_UPLOAD_ROWS} rows. Lower misuse.questionnaire.items."

@@ -38,7 +38,7 @@ class Candidate(Section):
 
 
 class Decision(Section):
-    """One of the two says which corrections count as cognitive errors."""
+    """Exactly one of the two settings says which corrections count as cognitive errors."""
 
     threshold: Share | None
     top_share: Share | None
@@ -94,7 +94,7 @@ class Questionnaire(Section):
     items: PositiveInt
     respondents: PositiveInt
     questions: PositiveInt
-    """For each respondent, the checks included."""
+    """The number for each respondent, including the checks."""
     checks: PositiveInt
 
     @model_validator(mode="after")
@@ -106,7 +106,7 @@ class Questionnaire(Section):
 
 class ItemTable(OwnFiles):
     source: Name | None = None
-    """None is resources/misuse/NAME.tsv."""
+    """With None, the table is resources/misuse/NAME.tsv."""
 
 
 class Exclusions(Section):
@@ -132,15 +132,15 @@ class Recipe(Section):
     lora: Lora
     schedule: Schedule
     beta: PositiveFloat | None
-    """DPO's. None is SFT."""
+    """DPO's beta. None means supervised tuning."""
 
 
 class Tuning(Section):
     models: list[Name]
-    """Those of them that are in `misuse.models` are tuned."""
+    """A model is tuned only if it is in `misuse.models` too."""
     methods: Selection[Method]
     preferences: Name
-    """The item set whose people DPO learns from."""
+    """The item set from which DPO takes people's choices."""
     folds: Annotated[int, Field(ge=2)]
     seeds: Selection[Seed]
     gpus: PositiveInt

@@ -53,7 +53,7 @@ def over_seeds(item_table: pl.DataFrame) -> pl.DataFrame:
 
 
 def _mean_over_seeds(correlate: Statistic) -> Statistic:
-    """Of each seed's correlation. That of their mean Q would be an ensemble's."""
+    """Average the seeds' correlations. Correlating their mean Q would measure an ensemble."""
     return lambda people, *runs: np.mean([correlate(q, people) for q in runs], 0)
 
 

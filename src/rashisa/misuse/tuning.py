@@ -23,7 +23,7 @@ def tune(
     work: Path,
     adapter: Path,
 ) -> None:
-    """Runs in each of `processes` processes."""
+    """Each of the `processes` parallel processes calls this function."""
     rows, base = pl.read_parquet(examples).rows(), load_pinned(pin, recipe.dtype)
     pairs = with_reference(base, rows) if recipe.beta else []
     model = add_lora(base, recipe.lora.rank, recipe.lora.alpha, seed, attention_only=True)

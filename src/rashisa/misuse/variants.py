@@ -12,7 +12,7 @@ IN_SAMPLE = "dpo_in_sample"
 
 
 def of(tuning: Tuning, model_dtype: str) -> list[tuple[str, int]]:
-    """Each variant and seed. A model that is tuned in another dtype is scored untuned in it too."""
+    """List each variant and seed. If tuning changes the dtype, add the untuned model in it."""
     dpo = [IN_SAMPLE, *(f"dpo-{fold}" for fold in range(tuning.folds))]
     names = [name for method in tuning.methods for name in (dpo if method == "dpo" else [method])]
     runs = [(name, seed) for name in names for seed in tuning.seeds]
@@ -41,7 +41,7 @@ def with_folds(items: pl.DataFrame, preferences: str, folds: int, seed: int) -> 
 
 
 def dpo_examples(items: pl.DataFrame, preferences: str, held_out: int | None) -> pl.DataFrame:
-    """The form that most people chose, against the other. An even split teaches nothing."""
+    """The form that most people chose is preferred. Pairs with an even split are left out."""
     rows = items.filter(item_set=preferences)
     rows = rows if held_out is None else rows.filter(pl.col("fold") != held_out)
     decided, majority = rows.filter(pl.col("q_human") != 0.5), pl.col("q_human") > 0.5

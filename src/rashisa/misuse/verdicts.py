@@ -11,7 +11,7 @@ from rashisa.misuse.prompts import Prompt
 SCHEMA = {"log_odds": pl.Float64, "reply": pl.String, "failure": pl.String}
 
 Classify = Callable[[list[str]], pl.DataFrame]
-"""For each sentence: the log-odds of cognitive, or a reply to be read later, or a failure."""
+"""For each sentence, it gives the log-odds of a cognitive error, a reply, or a failure."""
 
 
 def answered(answers: list[Answer]) -> pl.DataFrame:

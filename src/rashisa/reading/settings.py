@@ -53,11 +53,11 @@ class Context(Section):
 
     context: Literal["text", "sentence"] = "text"
     before_text: str = ""
-    """It stands before the first word of each context."""
+    """Text that is put before the first word of each context."""
 
 
 class Contents(Section):
-    """What is made of a corpus's rows."""
+    """How a corpus's rows enter the regression."""
 
     language: str = "ja"
     """For word frequencies, where the corpus has none."""
@@ -78,7 +78,7 @@ class Contents(Section):
 
 class Corpus(Contents, Context, OwnFiles):
     corpus: Name | None = None
-    """Its source. In `more_corpora`, None is the entry's own name."""
+    """The corpus's source. In `more_corpora`, None means the entry's own name."""
     format: Literal["long", "tables", "eyelink", "bccwj-eyetrack", "bccwj-spr2"] = "long"
     eyelink: EyeLink = EyeLink()
     separator: str = ""
@@ -109,7 +109,7 @@ class Training(Section):
 
 
 class Direct(Section):
-    """Each fold tries every pair of a rate and a weight, and its validation articles choose."""
+    """Each fold tries every learning rate and KL weight, and picks on its validation articles."""
 
     epochs: PositiveInt
     batch_articles: PositiveInt
@@ -125,7 +125,7 @@ class Reading(Study, Corpus):
     """The scorecard's corpus. Its first measure is used."""
     untuned_models: Selection[Name]
     tuned_measures: Selection[Name] | None
-    """None is all of `measures`."""
+    """None means all of `measures`."""
     model: Name
     conditions: Selection[Condition]
     seeds: Selection[Seed]

@@ -17,12 +17,12 @@ END, REDUCE, FIRST_LABEL = 0, -1, -2
 
 
 class Limits(NamedTuple):
-    """The most that any sentence of the corpus has."""
+    """The largest values among the corpus's sentences."""
 
     actions: int
     opened_in_a_row: int
     depth: int
-    """Of the stack, above its start."""
+    """The depth of the stack, without its start element."""
 
 
 def to_actions(

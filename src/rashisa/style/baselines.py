@@ -1,4 +1,4 @@
-"""Models that know nothing, or next to nothing, for the networks to be read against."""
+"""Unigram and bigram models, as baselines for the networks."""
 
 from collections import defaultdict
 from itertools import pairwise

@@ -1,4 +1,4 @@
-"""An LSTM's step, and its last state on packed sequences, each in the device's fastest way."""
+"""An LSTM cell, and an LSTM over packed sequences, in the fastest form for each device."""
 
 from contextlib import nullcontext
 from functools import cache
@@ -20,7 +20,7 @@ def _plain(from_input: torch.Tensor, from_state: torch.Tensor, memory: torch.Ten
 
 
 def _fused(from_input: torch.Tensor, from_state: torch.Tensor, memory: torch.Tensor) -> State:
-    """One kernel on a GPU, where launching them is all that costs."""
+    """Use one kernel on a GPU, where launching kernels takes most of the time."""
     hidden, memory, _ = torch.ops.aten._thnn_fused_lstm_cell(from_input, from_state, memory)
     return hidden, memory
 
@@ -35,7 +35,7 @@ def _fastest(device: torch.device) -> Any:
 
 
 def cell(from_input: torch.Tensor, from_state: torch.Tensor, memory: torch.Tensor) -> State:
-    """The new hidden state and memory, given both products."""
+    """The new hidden state and cell state, given the input's and the state's matrix products."""
     state: State = _fastest(memory.device)(from_input, from_state, memory)
     return state
 
@@ -45,7 +45,7 @@ def last_states(lstm: Any, inputs: torch.Tensor, sizes: list[int]) -> torch.Tens
     if inputs.is_cuda:  # cuDNN runs all the steps in one call
         states: torch.Tensor = lstm(PackedSequence(inputs, torch.tensor(sizes)))[1][0][0]
         return states
-    # On a CPU, PyTorch multiplies step by step, the first step's zeros too, and never by oneDNN.
+    # PyTorch's own LSTM on a CPU never uses oneDNN, and also multiplies the first step's zeros.
     bias, ended = lstm.bias_ih_l0 + lstm.bias_hh_l0, []
     first, *rest = nn.functional.linear(inputs, lstm.weight_ih_l0, bias).split(sizes)
     hidden, memory = cell(first, torch.zeros(()), torch.zeros(()))

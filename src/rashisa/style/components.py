@@ -21,7 +21,7 @@ class Components(NamedTuple):
 def principal_components(
     corpora: dict[str, pl.DataFrame], most: int | None, pooled: int, count: int, seed: int
 ) -> Components:
-    """Centred and not scaled, since scaling would blow the rarest values up."""
+    """The data is centred but not scaled, because scaling would exaggerate the rarest values."""
     samples, columns = frequencies(
         draw_sides(list(corpora.values()), most, np.random.default_rng(seed)), pooled
     )

@@ -18,7 +18,7 @@ FEWEST_SENTENCES = 10
 
 
 def distinct_trees(files: list[Path]) -> list[Tree]:
-    """Repeats go before the split, or validation would hold sentences that were trained on."""
+    """Repeats are removed before the split, so that no validation sentence is trained on."""
     skipped: Counter[str] = Counter()
     trees = [tree for file in files for tree in read_trees(file, skipped)]
     distinct = list({"".join(tree.words): tree for tree in trees}.values())

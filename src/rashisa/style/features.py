@@ -1,4 +1,4 @@
-"""The four stylometric features, as what each sentence holds of them."""
+"""The occurrences of the four stylometric features in each sentence."""
 
 from itertools import pairwise
 
@@ -27,7 +27,7 @@ def sentence_features(text: str) -> dict[str, list[str]]:
 
 
 def feature_table(texts: list[str]) -> pl.DataFrame:
-    """A treebank's words hold no spaces, so none stays in any other text either."""
+    """Spaces are removed from every text, because a treebank's sentences have none."""
     rows = (sentence_features(text.replace(" ", "")) for text in texts)
     return pl.DataFrame(rows, dict.fromkeys(FEATURES, pl.List(pl.String)))
 

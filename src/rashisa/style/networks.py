@@ -20,7 +20,7 @@ from rashisa.style.readers import StackLstm, StackTransformer
 
 SIZES, WEIGHTS = "sizes.json", "model.safetensors"
 SHIFT_CLASS = 0
-"""Among the action classes. Any other action's class is minus its number."""
+"""The class of SHIFT. The class of any other action is its number with the sign reversed."""
 
 
 @dataclass(frozen=True)
@@ -56,7 +56,7 @@ class Network(nn.Module):
         super().__init__()
         self.sizes, width = sizes, sizes.width
         self.pieces = nn.Embedding(sizes.pieces, width)
-        # These are the output layer too, and PyTorch's N(0, 1) would saturate it.
+        # The embeddings are also the output layer, which PyTorch's N(0, 1) would saturate.
         nn.init.normal_(self.pieces.weight, std=0.1)
         self.piece_bias = nn.Parameter(torch.zeros(sizes.pieces))
         self.start = nn.Parameter(0.1 * torch.randn(width))
@@ -76,7 +76,7 @@ class Network(nn.Module):
             self.action = nn.Linear(width, 2 + sizes.labels)
 
     def embed(self, actions: torch.Tensor) -> torch.Tensor:
-        """What each action pushes. A REDUCE gets a placeholder."""
+        """The vector that each action pushes onto the stack. A REDUCE gets a placeholder."""
         vectors: torch.Tensor = self.pieces(actions.clamp(min=END))
         if not self.sizes.syntax:
             return vectors

@@ -1,4 +1,4 @@
-"""The two ways to sum up a stack: an LSTM that runs up it, and a Transformer over it.
+"""The two ways to encode a stack as one vector: a stack LSTM, and a Transformer.
 
 `forward` reads every element of a batch at once. `step` reads one new element for each of some
 rows, and keeps what later steps need in `state`: (sentences, depth, layers, 2, width).
@@ -24,7 +24,7 @@ class StackLstm(nn.Module):
         self.dropout = nn.Dropout(dropout)
 
     def forward(self, vectors: torch.Tensor, batch: dict[str, Any]) -> torch.Tensor:
-        """One cell a depth, for all the elements at that depth."""
+        """Run the cell once for each depth, on all the elements at that depth."""
         sizes, vectors = batch["sizes"], vectors.index_select(0, batch["order"])
         for from_input, from_beneath in zip(self.from_input, self.from_beneath, strict=True):
             hidden = memory = vectors.new_zeros(sizes[0], vectors.shape[1])

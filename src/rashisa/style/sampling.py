@@ -24,7 +24,7 @@ class Sampler:
         self.is_open = new(count, self.limits.depth + 1, dtype=torch.bool)
         self.depth, self.in_a_row = new(2, count, dtype=torch.int64)
         self.logprobs = new(count)
-        """Of what was drawn, before illegal actions were masked."""
+        """The log-probability of the drawn actions, before illegal actions were masked."""
 
     def _legal(self, rows: torch.Tensor, classes: int) -> torch.Tensor:
         legal = torch.ones(len(rows), classes, dtype=torch.bool, device=rows.device)

@@ -26,7 +26,7 @@ class NetworkSettings(Section):
     layers: PositiveInt
     width: PositiveInt
     heads: PositiveInt = 4
-    """For the two with attention."""
+    """Only the Transformer and CAG use this."""
     dropout: Annotated[float, Field(ge=0, lt=1)]
     epochs: PositiveInt
     batch_sentences: PositiveInt
@@ -41,7 +41,7 @@ class NetworkSettings(Section):
 
 
 class Text(OwnSource):
-    """Without `files`, it is every file of the source."""
+    """Without `files`, every file of the source is read."""
 
 
 class Stylometry(Section):

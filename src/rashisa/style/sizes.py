@@ -1,4 +1,4 @@
-"""Whether a corpus is large enough for stylometry, which its length alone can show."""
+"""Check from its number of sentences that a corpus is large enough for stylometry."""
 
 from rashisa.jobs.errors import InputError
 from rashisa.style.settings import Stylometry

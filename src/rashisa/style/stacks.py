@@ -72,7 +72,7 @@ def _by_height(sentences: Sequence[Stacks], starts: np.ndarray) -> list[dict[str
 
 
 def _by_depth(depth: np.ndarray, beneath: np.ndarray) -> dict[str, Any]:
-    """Elements level by level, each with the place in the level below of the one beneath it."""
+    """Group the elements by depth. Each gets the index of the element beneath it."""
     order, sizes = np.argsort(depth, kind="stable"), np.bincount(depth)
     rank = np.argsort(order)
     within = rank - (np.cumsum(sizes) - sizes)[depth]

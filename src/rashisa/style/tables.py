@@ -1,4 +1,4 @@
-"""Table 2 of the paper, and what helps to read it."""
+"""Table 2 of the paper, and the tables that help to interpret it."""
 
 from pathlib import Path
 
@@ -42,7 +42,7 @@ def importance_table(runs: pl.DataFrame) -> pl.DataFrame:
 
 
 def copy_table(texts: pl.DataFrame, training: pl.Series) -> pl.DataFrame:
-    """Copying passes for style, so count the sentences that stand in the training data."""
+    """Count the sentences that are in the training data, since a copy would look human."""
     copied = texts.group_by("model", maintain_order=True).agg(
         sentences=pl.len(), copied=pl.col("text").is_in(training.implode()).sum()
     )

@@ -17,7 +17,7 @@ def main(
     prompt: Path,
     model: Path,
 ) -> None:
-    # Without the labels, so that correcting one costs no GPU time.
+    # Models get the sentences without their labels, so correcting one costs no GPU time.
     pl.read_parquet(labels, columns=["id", "sentence"]).write_parquet(sentences)
     write_prompt(prompts, answer_format, prompt)
     model.write_text(pin[0].read_text() if pin else json.dumps(unpinned))

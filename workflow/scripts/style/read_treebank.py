@@ -16,7 +16,7 @@ def main(
     trees = distinct_trees(files)
     corpus, held_out, learned = build_corpus(trees, validation_share, vocabulary_size, seed)
     learned.save(vocabulary)
-    # From its pieces, as the models' text is, so that no spacing tells them apart.
+    # The text is rebuilt from its pieces, like the models' text, so that spacing cannot differ.
     texts = ["".join(learned.words(actions)) for actions in corpus]
     pl.DataFrame({"actions": corpus, "validation": held_out, "text": texts}).write_parquet(
         sentences
