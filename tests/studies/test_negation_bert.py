@@ -2,13 +2,16 @@ import json
 
 import polars as pl
 import pytest
+import torch
 from hypothesis import given
 from hypothesis import strategies as st
-from tiny import save_bert
+from tiny import edit_json, save_bert
+from torch.optim.optimizer import register_optimizer_step_pre_hook
 
 from rashisa.jobs.errors import InputError
+from rashisa.negation import bert_training
 from rashisa.negation.bert import load_detector
-from rashisa.negation.bert_training import train_detector
+from rashisa.negation.bert_training import split_by_length, train_detector
 from rashisa.negation.cues import cue_column
 from rashisa.negation.evaluation import scores
 from rashisa.negation.labels import from_rules, read_labelled, with_folds
@@ -40,6 +43,42 @@ def detector(request, tmp_path_factory):
     loaded = load_detector(folder / "saved")
     assert loaded.tokenizer.is_fast == (request.param == "fast")
     return loaded
+
+
+def test_a_batch_is_split_only_where_that_saves_more_than_it_costs():
+    lengths = [5, 100, 6, 90, 5]
+    assert split_by_length(lengths, 20) == [[0, 2, 4], [1, 3]]
+    assert split_by_length(lengths, 5) == [[0, 2, 4], [3], [1]]
+    assert split_by_length(lengths, 300) == [[0, 1, 2, 3, 4]]
+
+
+def test_training_in_parts_gives_the_gradients_of_whole_batches(tmp_path, monkeypatch):
+    """Dropout is off, because its random masks depend on the shape of each part."""
+    folder = save_bert(tmp_path, slow=False)
+    edit_json(folder / "config.json", hidden_dropout_prob=0, attention_probs_dropout_prob=0)
+    pin = {"source": str(folder), "is_folder": True, "trust_remote_code": False}
+    (folder / "pin.json").write_text(json.dumps(pin))
+    texts = [start + end for start in STARTS for end in ENDS]
+    rows = pl.DataFrame({"text": texts}).with_columns(cue_column(list(map(find_cues, texts))))
+    settings = BertTraining(epochs=2, batch_sentences=6, learning_rate=0.003)
+
+    def gradients(cost_of_a_part):
+        found = []
+
+        def record(optimizer, *_):
+            weights = (weight for group in optimizer.param_groups for weight in group["params"])
+            found.append(torch.cat([weight.grad.flatten() for weight in weights]))
+
+        monkeypatch.setattr(
+            bert_training, "COST_OF_A_PART", dict.fromkeys(["cpu", "cuda"], cost_of_a_part)
+        )
+        with register_optimizer_step_pre_hook(record):
+            train_detector(folder / "pin.json", rows, settings, 0, folder / str(cost_of_a_part))
+        return torch.stack(found)
+
+    in_parts, whole = gradients(1), gradients(10**6)
+    assert not torch.equal(in_parts, whole)
+    torch.testing.assert_close(in_parts, whole, atol=1e-5, rtol=1e-3)
 
 
 def test_offsets_point_into_the_original_text(detector):

@@ -15,21 +15,47 @@ from rashisa.text.morphology import analyse
 if TYPE_CHECKING:
     from rashisa.negation.settings import BertTraining
 
+COST_OF_A_PART = {"cpu": 64, "cuda": 8192}
+"""The fixed cost of one forward and backward pass, as a number of tokens."""
 
-def _summed_loss(network: Any, batch: dict[str, torch.Tensor]) -> torch.Tensor:
-    logits = morpheme_logits(network, batch)
-    return torch.nn.functional.cross_entropy(logits, batch["labels"], reduction="sum")
+Example = tuple[Window, list[int]]
+"""A window, and the label of each morpheme that it classifies."""
 
 
-def train_detector(
-    pin: Path, labelled: pl.DataFrame, settings: "BertTraining", seed: int, work: Path
-) -> Detector:
+def split_by_length(lengths: list[int], cost_of_a_part: float) -> list[list[int]]:
+    """Split a batch into the parts that need the least work, and return each part's indices.
+
+    A part costs its tokens, padding included, and a fixed amount. The best parts are runs of the
+    sorted lengths, so dynamic programming finds them.
+    """
+    order = sorted(range(len(lengths)), key=lengths.__getitem__)
+    best: list[tuple[float, list[list[int]]]] = [(0, [])]
+    for stop, longest in enumerate((lengths[at] for at in order), 1):
+        cost, start = min((best[at][0] + (stop - at) * longest, at) for at in range(stop))
+        best.append((cost + cost_of_a_part, [*best[start][1], sorted(order[start:stop])]))
+    return best[-1][1]
+
+
+def _summed_loss(network: Any, batch: dict[str, Any]) -> torch.Tensor:
+    """Each part is differentiated before the next one runs, so that its activations are freed.
+
+    The trainer differentiates what is returned, after dividing it by the batch's number of labels.
+    That covers the last part. The earlier parts are divided by the same number here.
+    """
+
+    def loss_of(part: dict[str, torch.Tensor]) -> torch.Tensor:
+        logits = morpheme_logits(network, part)
+        return torch.nn.functional.cross_entropy(logits, part["labels"], reduction="sum")
+
+    (*earlier, last), total = batch["parts"], torch.zeros((), device=network.device)
+    for loss in map(loss_of, earlier):
+        (loss / len(batch["labels"])).backward()
+        total += loss.detach()
+    return total + loss_of(last)
+
+
+def examples_of(detector: Detector, labelled: pl.DataFrame) -> list[Example]:
     """A morpheme is a cue if a labelled span overlaps it."""
-    set_seed(seed)
-    model = read_pin(pin)
-    detector = load_detector(
-        model["source"], model["revision"], model["trust_remote_code"], new_head=True
-    )
     examples = []
     for text, cues in labelled.select("text", "cues").iter_rows():
         morphemes = analyse(text)
@@ -37,14 +63,32 @@ def train_detector(
             int(any(c["start"] < m.end and m.start < c["end"] for c in cues)) for m in morphemes
         ]
         examples += [(w, [labels[at] for at in w.judged]) for w in detector.windows(morphemes)]
+    return examples
 
-    def collate(some: list[tuple[Window, list[int]]]) -> dict[str, torch.Tensor]:
+
+def train_detector(
+    pin: Path, labelled: pl.DataFrame, settings: "BertTraining", seed: int, work: Path
+) -> Detector:
+    """Each batch runs as parts of similar length, which gives its gradient with less padding."""
+    set_seed(seed)
+    model = read_pin(pin)
+    detector = load_detector(
+        model["source"], model["revision"], model["trust_remote_code"], new_head=True
+    )
+
+    def padded(some: list[Example]) -> dict[str, torch.Tensor]:
         flat = torch.tensor([label for _, labels in some for label in labels])
         return detector.collate([window for window, _ in some]) | {"labels": flat}
 
+    def collate(batch: list[Example]) -> dict[str, Any]:
+        lengths = [len(window.tokens) for window, _ in batch]
+        split = split_by_length(lengths, COST_OF_A_PART[detector.network.device.type])
+        parts = [padded([batch[at] for at in indices]) for indices in split]
+        return {"parts": parts, "labels": torch.cat([part["labels"] for part in parts])}
+
     train(
         detector.network,
-        examples,
+        examples_of(detector, labelled),
         collate,
         _summed_loss,
         work=work,
