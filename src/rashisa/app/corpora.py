@@ -1,4 +1,4 @@
-"""The negation study's data sets, as its rules see them."""
+"""Give the negation study's rules the files, shards and origins of its data sets."""
 
 from pathlib import Path
 
@@ -62,7 +62,7 @@ class Corpora:
         return self.table(dataset).files()
 
     def shard_count(self, dataset: str) -> int:
-        """A shard is some whole files. A task's items point into one list of them."""
+        """A shard holds whole files. A task needs one shard, since its items index all files."""
         benchmark = self.benchmarks[dataset]
         return 1 if benchmark.task else min(benchmark.shards, len(self.files(dataset)))
 
@@ -72,7 +72,7 @@ class Corpora:
         ]
 
     def judged_files(self, wildcards: Wildcards) -> list[int]:
-        """The places, among a data set's files, of those whose cues are judged."""
+        """Return the indices of the data set's files whose cues are judged."""
         name, task = wildcards.dataset, self.task(wildcards)
         files = self.files(name)
         if not (task and task.files):
@@ -84,16 +84,16 @@ class Corpora:
         return [files.index(file) for file in judged]
 
     def shards(self, kind: str, dataset: str) -> list[str]:
-        """`kind` is `sentences`, or a detector's name for its cues."""
+        """`kind` is `sentences`, or the name of the detector whose cues are wanted."""
         return [
             f"{self.folder}/{kind}/{dataset}/{n}.parquet" for n in range(self.shard_count(dataset))
         ]
 
     def read_by(self, detector: str, names: list[str]) -> list[str]:
-        """Those whose cues do not wait. If all do, whatever asks for them waits too."""
+        """Return the data sets whose cues do not wait. If all wait, return all, so the job waits."""
         ready = [n for n in names if not any(map(self.graph.waits_for, self.shards(detector, n)))]
         return ready or names
 
     def comparable(self, _wildcards: Wildcards = None) -> list[str]:
-        """The data sets that both detectors read, and whose sentences may be listed."""
+        """Return the data sets that both detectors read, and whose sentences may be listed."""
         return self.read_by("bert", [n for n in self.settings.datasets if not self.is_licensed(n)])

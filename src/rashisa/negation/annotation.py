@@ -22,7 +22,7 @@ Answer = frozenset[str]
 
 
 def to_annotate(edited: list[Item], unedited_share: float, seed: int) -> list[Item]:
-    """The edited items, mixed with originals that show how often labels move anyway."""
+    """Mix the edited items with originals, which show how often a label changes without an edit."""
     random = np.random.default_rng(seed)
     originals = list({item.original.question: item.original for item in edited}.values())
     controls = random.permutation(len(originals))[: round(unedited_share * len(edited))]
@@ -41,7 +41,7 @@ def allowed_answers(task_type: TaskType, options: int) -> list[str]:
 
 
 def read_answer(text: str, task_type: TaskType, item: Item) -> Answer | None:
-    """None if it is not a possible answer. Only a multiple-choice question takes several."""
+    """Return None for an answer that is not allowed. Only a `choice` task allows several."""
     text, allowed = plain(text), allowed_answers(task_type, len(item.options))
     if task_type == "span":
         in_text = text and any(text in plain(shown) for shown in item.shown.values())
@@ -50,14 +50,14 @@ def read_answer(text: str, task_type: TaskType, item: Item) -> Answer | None:
     if text not in allowed and text in by_name:
         return Answer([by_name[text]])
     parts = Answer(SEPARATORS.split(text))
-    alone = task_type != "choice" or not parts.isdisjoint({NO_ANSWER, UNSURE})
-    return parts if parts.issubset(allowed) and not (alone and len(parts) > 1) else None
+    must_be_single = task_type != "choice" or not parts.isdisjoint({NO_ANSWER, UNSURE})
+    return parts if parts.issubset(allowed) and not (must_be_single and len(parts) > 1) else None
 
 
 def read_annotations(
     files: Files, task_type: TaskType, items: dict[str, Item], parsing: Parsing = AS_DOCUMENTED
 ) -> dict[str, Answer | None]:
-    """One annotator's answer to each item of the sheet. None where it is blank."""
+    """Return one annotator's answer to each item of the sheet, or None where it is blank."""
     options = {option for item in items.values() for option in item.options}
     known = [*options, *SCORES, *map(str, range(len(options) + 1)), NO_ANSWER, UNSURE]
     columns = {"id": ID, "answer": ID.or_missing().coded(known)}

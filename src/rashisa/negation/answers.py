@@ -1,4 +1,4 @@
-"""From the scores in each order of the options to one answer for each item."""
+"""Combine a model's scores in every order of the options into one answer for each item."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -58,7 +58,7 @@ def answers_to(pairs: PairSet, scores: pl.DataFrame) -> dict[Side, Answer]:
 
 
 def prompt_problems(answers: list[Answer]) -> list[str]:
-    """A sentence for each way in which the model did not read the prompts as they were written."""
+    """Return a sentence for each way in which the model could not read the prompts as written."""
     counts = {
         "were cut on the left to fit the model": sum(a.cut_tokens > 0 for a in answers),
         "have tokens that the model does not know": sum(a.unknown_tokens > 0 for a in answers),

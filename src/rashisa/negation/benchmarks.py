@@ -1,4 +1,4 @@
-"""The sentences of a data set, in order and with repeats, as the paper counts them."""
+"""Read the sentences of a data set in order. Repeated ones are kept, as in the paper."""
 
 from collections.abc import Iterator
 from itertools import chain
@@ -24,11 +24,11 @@ SCHEMA |= {"document": pl.String, "text": pl.String, "morphemes": pl.Int64}
 
 class Sentence(NamedTuple):
     file: int
-    """Its place in the list of files."""
+    """The file's index in the list of files."""
     record: int
     field: str
     offset: int
-    """Where it starts in its field."""
+    """The index of the sentence's first character in its field."""
     document: str
     text: str
     morphemes: int
@@ -46,7 +46,7 @@ def read_sentences(
 ) -> Iterator[Sentence]:
     columns = {texts.document: ID.or_missing()} if texts.document else {}
     columns |= dict.fromkeys(texts.fields, AS_GIVEN.or_missing())
-    # The mapping may hold the task's columns too. `check_benchmark` knows those.
+    # The mapping may also name the task's columns. The rule `check_benchmark` checks those.
     records = read_records(path, texts.layout, columns, parsing, [*parsing.columns, *parsing.codes])
     empty = 0
     for number, record in enumerate(records):
@@ -80,7 +80,10 @@ def sentence_batches(
 
 
 def check_sentences(name: str, shards: list[Path], files: list[Path], layout: str) -> None:
-    """`files` are dealt out to the shards in turn."""
+    """Refuse an empty data set, and a BCCWJ sample that is in two files.
+
+    With n shards, file i belongs to shard i mod n.
+    """
     parts = (
         pl.scan_parquet(shard, glob=False).with_columns(pl.col("file") * len(shards) + at)
         for at, shard in enumerate(shards)
@@ -93,7 +96,7 @@ def check_sentences(name: str, shards: list[Path], files: list[Path], layout: st
     )
     if documents.is_empty():
         raise InputError(f"The data set {name} has no sentence in {named(files)}.")
-    # Rows may group across files, but each of BCCWJ's samples lies in one.
+    # Other data sets may spread a document over files, but BCCWJ keeps each sample in one file.
     twice = documents.filter(pl.col("first") != pl.col("last"), layout == "bccwj").sort("document")
     for document, _, first, last in twice.head(1).rows():
         raise InputError(

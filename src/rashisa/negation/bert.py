@@ -1,7 +1,7 @@
-"""The BERT detector: which of a sentence's morphemes are cues.
+"""The BERT detector, which classifies each morpheme of a sentence as a cue or not.
 
-Each morpheme is cut into pieces by itself, and is judged by its first piece. So a cue's offsets are
-MeCab's, in the original text, whether or not the tokenizer gives offsets or normalises.
+Each morpheme is tokenised separately, and is classified by its first subword. So a cue has MeCab's
+offsets into the original text, even if the tokenizer normalises text or gives no offsets.
 """
 
 import unicodedata
@@ -25,14 +25,15 @@ from rashisa.text.morphology import Morpheme, analyse
 
 BATCH_TOKENS = {"cpu": 2048, "cuda": 65536}
 LONGEST_WINDOW = 512
-MOST_PIECES_A_MORPHEME = 8
+MOST_SUBWORDS_PER_MORPHEME = 8
 
 
 class Window(NamedTuple):
     tokens: list[int]
     places: list[int]
-    """Of the first piece of each morpheme that this window judges."""
+    """For each morpheme that this window classifies, the index of its first subword."""
     judged: range
+    """The indices of those morphemes in the sentence."""
 
 
 @dataclass
@@ -43,36 +44,40 @@ class Detector:
     window: int
 
     @cached_property
-    def _pieces(self) -> Any:
+    def _subwords(self) -> Any:
         tokenizer = self.tokenizer
 
         @lru_cache(maxsize=200_000)
-        def pieces(surface: str) -> list[int]:
+        def subwords(surface: str) -> list[int]:
             text = unicodedata.normalize("NFKC", surface)
-            if hasattr(tokenizer, "subword_tokenizer"):  # or it would run MeCab on a lone word
+            # Calling a Japanese tokenizer itself would run MeCab again, without the context.
+            if hasattr(tokenizer, "subword_tokenizer"):
                 names = tokenizer.subword_tokenizer.tokenize(
                     text.lower() if tokenizer.do_lower_case else text
                 )
             else:
                 names = tokenizer.tokenize(text, split_special_tokens=True)
             ids: list[int] = tokenizer.convert_tokens_to_ids(names or [tokenizer.unk_token])
-            return ids[:MOST_PIECES_A_MORPHEME]
+            return ids[:MOST_SUBWORDS_PER_MORPHEME]
 
-        return pieces
+        return subwords
 
     def windows(self, morphemes: Sequence[Morpheme]) -> Iterator[Window]:
-        """Each morpheme is judged once. In a long sentence it has a quarter window on each side."""
-        pieces = [self._pieces(morpheme.surface) for morpheme in morphemes]
+        """Cut a sentence into overlapping windows, so that each morpheme is classified once.
+
+        A morpheme has at least a quarter of a window as context on each side, if the sentence does.
+        """
+        subwords = [self._subwords(morpheme.surface) for morpheme in morphemes]
         starts = [0]
-        for each in pieces:
+        for each in subwords:
             starts.append(starts[-1] + len(each))
-        flat, room = [token for each in pieces for token in each], self.window - 2
+        flat, room = [token for each in subwords for token in each], self.window - 2
         first = 0
-        while first < len(pieces):
+        while first < len(subwords):
             left = max(0, min(starts[first] - room // 4, len(flat) - room))
             limit = len(flat) if left + room >= len(flat) else left + room - room // 4
             last = first + 1
-            while last < len(pieces) and starts[last] < limit:
+            while last < len(subwords) and starts[last] < limit:
                 last += 1
             tokens = [
                 self.tokenizer.cls_token_id,
@@ -85,7 +90,7 @@ class Detector:
             first = last
 
     def collate(self, windows: Sequence[Window]) -> dict[str, torch.Tensor]:
-        """`places` are flat, in the padded batch."""
+        """Pad the windows to one length. `places` then holds indices into the flattened batch."""
         width, padding = max(len(window.tokens) for window in windows), self.tokenizer.pad_token_id
         lengths = torch.tensor([len(window.tokens) for window in windows])
         return {
@@ -115,8 +120,8 @@ class Detector:
             return [part.tolist() for part in is_cue.split([len(w.places) for w in windows])]
 
         found: dict[str, list[Morpheme]] = {text: [] for text in analysed}
-        verdicts = in_batches(self, len(work), plan, run, Progress("windows", len(work)))
-        for (text, window), flags in zip(work, verdicts, strict=True):
+        predictions = in_batches(self, len(work), plan, run, Progress("windows", len(work)))
+        for (text, window), flags in zip(work, predictions, strict=True):
             found[text] += [
                 analysed[text][at] for at, flag in zip(window.judged, flags, strict=True) if flag
             ]
@@ -124,7 +129,7 @@ class Detector:
 
 
 def morpheme_logits(network: Any, batch: dict[str, torch.Tensor]) -> torch.Tensor:
-    """(morphemes, 2)"""
+    """Return two logits for each classified morpheme. The second is for a cue."""
     logits: torch.Tensor = network(
         input_ids=batch["tokens"], attention_mask=batch["is_real"]
     ).logits
@@ -137,7 +142,7 @@ def load_detector(
     trust_remote_code: bool = False,
     new_head: bool = False,
 ) -> Detector:
-    """A trained detector, or with `new_head` a pretrained encoder that is still to be trained."""
+    """Load a trained detector. With `new_head`, load an encoder and add an untrained head."""
     network, tokenizer = load_encoder(
         AutoModelForTokenClassification,
         Checkpoint(str(source), revision, trust_remote_code),

@@ -1,4 +1,4 @@
-"""Evidence for the negation paper's claims, from each document's counts."""
+"""Compute the evidence for the negation paper's claims from each document's counts."""
 
 import math
 from typing import Any, NamedTuple
@@ -12,41 +12,41 @@ from rashisa.stats.jackknife import ratio_without_each, standard_error
 from rashisa.stats.shares import share_variance
 
 Counts = dict[tuple[str, ...], pl.DataFrame]
-"""By detector and data set."""
+"""Each document's counts, by detector and data set."""
 
 
 class Share(NamedTuple):
     value: float
     error: float
     documents: float
-    """Kish's effective number. Where a few documents hold most of the text, it is near theirs."""
+    """Kish's effective number of documents. It is small if a few of them hold most of the text."""
 
 
 def _share(counts: pl.DataFrame, part: str, whole: str) -> Share:
-    """The error is the jackknife's over documents, and at least the binomial one.
+    """The standard error is the jackknife's over documents, and at least the binomial one.
 
-    The bootstrap's is too small for JCoLA, where three of 37 sources hold most of the sentences.
+    The bootstrap underestimates it for JCoLA, where three of 37 sources hold most of the sentences.
     """
     hits, trials = counts.filter(pl.col(whole) > 0).select(part, whole).to_numpy().T.astype(float)
     value, documents = hits.sum() / trials.sum(), trials.sum() ** 2 / (trials**2).sum()
     if len(trials) < 2:
         return Share(value, math.inf, documents)
-    # A share of 0 or 1 cannot show how alike a document's trials are, so each counts once.
+    # A share of 0 or 1 cannot show the correlation within a document, so a document is one trial.
     binomial = share_variance(value, len(trials) if value in {0, 1} else trials.sum())
     error = standard_error(ratio_without_each(hits, trials))
     return Share(value, max(error, math.sqrt(binomial)), documents)
 
 
-def _first_read(
+def _first_with_counts(
     tables: Counts, datasets: list[str], detectors: list[str]
 ) -> tuple[str, str] | None:
-    """The first detector to have read the first data set that has counts, and that data set."""
+    """Return (detector, data set) for the first data set with counts, and its first detector."""
     pairs = ((detector, dataset) for dataset in datasets for detector in detectors)
     return next((pair for pair in pairs if pair in tables), None)
 
 
-def _less_negation(tables: Counts, scope: dict[str, Any]) -> list[Part]:
-    if not (reference := _first_read(tables, scope["general_text"], scope["detectors"])):
+def _gaps_to_general_text(tables: Counts, scope: dict[str, Any]) -> list[Part]:
+    if not (reference := _first_with_counts(tables, scope["general_text"], scope["detectors"])):
         return [Part(" or ".join(scope["general_text"]))]
     detector, general_text = reference
     general = _share(tables[reference], "negated", "sentences")
@@ -62,11 +62,11 @@ def _less_negation(tables: Counts, scope: dict[str, Any]) -> list[Part]:
     return list(map(part, scope["jglue"]))
 
 
-def _auxiliaries(tables: Counts, dataset: str, scope: dict[str, Any]) -> Part:
-    if not (name := _first_read(tables, [dataset], scope["detectors"])):
+def _share_of_auxiliaries(tables: Counts, dataset: str, scope: dict[str, Any]) -> Part:
+    if not (name := _first_with_counts(tables, [dataset], scope["detectors"])):
         return Part(dataset)
     share, cues = _share(tables[name], "助動詞", "cues"), float(tables[name]["cues"].sum())
-    # Repeated sentences make for fewer independent cues than were counted.
+    # Sentences are repeated, so there are fewer independent cues than were counted.
     independent = max(share.value * (1 - share.value), 1 / cues) / share.error**2
     return Part(dataset, [share.value], items=max(1, min(cues, independent)), is_share=True)
 
@@ -80,8 +80,10 @@ def evidence(
     with_cues = {name: table for name, table in counts.items() if table["cues"].sum()}
     found = {}
     if counts:
-        found["less_than_general_text"] = _less_negation(counts, scope)
-        found["auxiliaries_dominate"] = [_auxiliaries(with_cues, n, scope) for n in scope["jglue"]]
+        found["less_than_general_text"] = _gaps_to_general_text(counts, scope)
+        found["auxiliaries_dominate"] = [
+            _share_of_auxiliaries(with_cues, n, scope) for n in scope["jglue"]
+        ]
     if "importance" in tables:
         judged = {r["dataset"]: r for r in tables["importance"].filter(pl.col("n") > 0).to_dicts()}
         found["most_cues_matter"] = [

@@ -24,7 +24,7 @@ Answers = dict[Side, Answer]
 
 
 def _by_group(pairs: Sequence[Pair], values: Sequence[float]) -> tuple[pl.Series, pl.Series]:
-    """The sum and the number of the values in each group. The order is the same for every model."""
+    """Return each group's sum and count, in an order that is the same for every model."""
     columns = {"group": [pair.group for pair in pairs], "value": list(map(float, values))}
     rows = pl.DataFrame(columns, {"group": pl.String, "value": pl.Float64})
     groups = rows.group_by("group").agg(pl.sum("value"), pl.len()).sort("group")
@@ -47,7 +47,7 @@ def _share(name: str, pairs: Sequence[Pair], hits: Sequence[bool], seed: int) ->
 
 
 def label_changes(pairs: PairSet, seed: int) -> list[dict[str, Any]]:
-    """A contrast set's rows of the table `importance`: all of its pairs, then each position's."""
+    """Return a contrast set's rows of `importance`, for all pairs and for each position."""
     parts = {"all": pairs.pairs}
     if any(pair.position for pair in pairs.pairs):
         for position in [*POSITIONS, UNKNOWN]:
@@ -61,13 +61,13 @@ def label_changes(pairs: PairSet, seed: int) -> list[dict[str, Any]]:
     ]
 
 
-def answerable(pairs: PairSet) -> list[Pair]:
-    """The label-changing pairs that have a right option on both sides."""
+def _answerable(pairs: PairSet) -> list[Pair]:
+    """Return the label-changing pairs that have a right option on both sides."""
     return [p for p in pairs.pairs if p.changes_label and p.affirmative.labels and p.negated.labels]
 
 
 def _best_fixed(sides: Sequence[Sequence[Side]]) -> float | None:
-    """The best share of right answers without reading the text, with one answer for each side.
+    """Return the best share of right answers that one fixed answer for each side can get.
 
     Where items have options of their own, guessing can do better than any fixed answer.
     """
@@ -98,7 +98,7 @@ def _is_right(pair: Pair, answers: Answers) -> bool:
 
 
 def _shift(pair: Pair, answers: Answers) -> float:
-    """How much more probable an option is on the side where it is right than on the other side."""
+    """Return how much more probable an option is on the side where it is right."""
     gains = [
         sum(answers[own].probabilities[o] - answers[other].probabilities[o] for o in options)
         for own, other in permutations([pair.affirmative, pair.negated])
@@ -108,7 +108,7 @@ def _shift(pair: Pair, answers: Answers) -> float:
 
 
 def _spread(answers: Answers) -> tuple[dict[str, Any], list[str]]:
-    """How the answers to the distinct items are spread, and a note for each constant choice."""
+    """Return the spread of answers over the distinct items, and notes on a constant answer."""
     items = list({question_id(side): answer for side, answer in answers.items()}.values())
     if not items:
         return {}, []
@@ -141,7 +141,7 @@ def _other_notes(pairs: PairSet, answers: Answers) -> list[str]:
 
 
 def contrast_row(pairs: PairSet, scores: pl.DataFrame, seed: int) -> dict[str, Any]:
-    """One model's row of the table `contrast`. docs/negation.md defines the columns."""
+    """Return a model's row of the table `contrast`. docs/negation.md defines the columns."""
     answers, changing = answers_to(pairs, scores), pairs.label_changing().pairs
     same = [pair for pair in pairs.pairs if not pair.changes_label]
     spread, constant = _spread(answers)
@@ -166,7 +166,7 @@ def contrast_row(pairs: PairSet, scores: pl.DataFrame, seed: int) -> dict[str, A
         | changed("needlessly_changed", same)
         | accuracy("original_accuracy", original)
         | accuracy("edited_accuracy", edited)
-        | _both_right(answerable(pairs), answers, seed)
+        | _both_right(_answerable(pairs), answers, seed)
         | ratio_columns("probability_shift", *shifts, seed)
         | spread
         | {"note": " ".join(constant + _other_notes(pairs, answers)) or None}
@@ -174,8 +174,8 @@ def contrast_row(pairs: PairSet, scores: pl.DataFrame, seed: int) -> dict[str, A
 
 
 def both_right(pairs: PairSet, scores: pl.DataFrame, seed: int) -> Measure:
-    """The scorecard's measure: the share of label-changing pairs with both answers right."""
-    answers, some = answers_to(pairs, scores), answerable(pairs)
+    """Return the scorecard's measure: the share of label-changing pairs with both answers right."""
+    answers, some = answers_to(pairs, scores), _answerable(pairs)
     found = _both_right(some, answers, seed)
     notes = _spread(answers)[1] + _other_notes(pairs, answers)
     if voted := found["both_right_human_n"]:

@@ -61,7 +61,7 @@ class _SideReader:
     parsing: Parsing
 
     def _options(self, row: Row) -> dict[str, str]:
-        """Each option, by the name of its column. A label may give either of the two."""
+        """Return each option under the name of its column. A label may be the name or the text."""
         options = {name: row[name] for name in OPTION_COLUMNS if row.get(name)}
         if listed := self.choices or (row.get("options") and _nested(row, "options")):
             texts = listed if isinstance(listed, list) else []
@@ -151,7 +151,7 @@ def _from_item_rows(table: pl.DataFrame, reader: _SideReader) -> Iterator[Pair]:
 
 
 def _task(table: pl.DataFrame, stated: list[str] | None, name: str) -> tuple[TaskKind, list[str]]:
-    """The kind of task, and the options that all of its pairs share."""
+    """Return the kind of task, and the options that all of its pairs share."""
     if "options" in table or "option1" in table:
         if stated:
             raise InputError(f"{name} has options in its rows, so choices must not be set.")

@@ -1,4 +1,4 @@
-"""A negation cue, whichever detector found it, and the sentences that hold them."""
+"""The form of a negation cue that both detectors share, and tables of sentences with cues."""
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -12,9 +12,9 @@ CUES = pl.List(
     pl.Struct({"start": pl.Int64, "end": pl.Int64, "pos": pl.String, "final": pl.Boolean})
 )
 PAPERS_KIND = "paper"
-"""The kinds of cue that the paper counts. Only these stand in a column of `CUES`."""
+"""The `kind` of every cue that the paper counts. A column of type `CUES` holds only those."""
 CONTENT_WORDS = {"名詞", "形状詞", "副詞", "動詞", "形容詞"}
-# UniDic files よう and そう under 形状詞, but they work as auxiliaries.
+# UniDic classifies よう and そう as 形状詞, but they function as auxiliaries.
 AUXILIARY_STEM = "助動詞語幹"
 
 
@@ -22,9 +22,9 @@ class Cue(NamedTuple):
     start: int
     end: int
     pos: str
-    """UniDic's first level, such as 助動詞."""
+    """The first level of UniDic's part of speech, such as 助動詞."""
     final: bool
-    """No content word follows it."""
+    """True if no content word follows the cue."""
     kind: str = PAPERS_KIND
 
 
@@ -49,7 +49,7 @@ def in_braces(text: str, cues: Sequence[Mapping[str, int]]) -> str:
 
 
 def with_cues(sentences: list[Path], cues: list[Path]) -> pl.LazyFrame:
-    """The sentences that a detector read, from each shard's two files."""
+    """Join each shard's sentences with its cues, and keep the sentences that the detector read."""
     shards = (
         pl.concat([pl.scan_parquet(file, glob=False) for file in files], how="horizontal")
         for files in zip(sentences, cues, strict=True)
@@ -58,7 +58,7 @@ def with_cues(sentences: list[Path], cues: list[Path]) -> pl.LazyFrame:
 
 
 def disagreements(sentences: Path, rules: Path, bert: Path) -> pl.DataFrame:
-    """Each sentence once, with each detector's cues in braces."""
+    """List each sentence on which the detectors differ once, with each one's cues in braces."""
     rows = pl.concat(
         [
             pl.scan_parquet(sentences).select("text"),

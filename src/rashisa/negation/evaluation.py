@@ -1,4 +1,4 @@
-"""How well a detector's cues match known ones."""
+"""Measure how well a detector's cues match the known ones."""
 
 from typing import Any
 
@@ -16,7 +16,7 @@ def _overlaps(one: Span, others: list[Span]) -> bool:
 
 
 def _counts(row: dict[str, Any]) -> list[tuple[str, str, int, int, int]]:
-    """For each morpheme that matters: document, part of speech, found, known, both."""
+    """Return (document, part of speech, found, known, both) for each found or known cue."""
     counts = []
     for morpheme in analyse(row["text"]) if row["found"] or row["cues"] else []:
         span = morpheme._asdict()
@@ -28,7 +28,7 @@ def _counts(row: dict[str, Any]) -> list[tuple[str, str, int, int, int]]:
 
 
 def scores(rows: pl.DataFrame, seed: int) -> pl.DataFrame:
-    """Precision, recall and F1, in all and by part of speech. Intervals resample documents."""
+    """Return precision, recall and F1, overall and by part of speech, resampling documents."""
     schema = {"document": pl.String, "pos": pl.String} | dict.fromkeys(
         ["found", "known", "both"], pl.Int64
     )

@@ -1,4 +1,4 @@
-"""Whether removing a cue changes the label: Table 7 of the paper."""
+"""Decide from the annotators' answers whether removing a cue changes the label (Table 7)."""
 
 from collections import Counter
 from itertools import combinations
@@ -17,7 +17,8 @@ from rashisa.report.tables import with_origin
 from rashisa.stats.shares import share_columns
 
 MAJORITY = 2
-DIGITS = 9  # so that 3.2 - 2.2 counts as 1
+DIGITS = 9
+"""Differences are rounded to this many digits, so that 3.2 - 2.2 is exactly 1."""
 TABLE_SCHEMA: dict[str, Any] = {
     **dict.fromkeys(["dataset", "edit", "position"], pl.String),
     "n": pl.Int64,
@@ -41,7 +42,7 @@ class Verdict(NamedTuple):
 def judge(
     item: Item, answers: list[Answer], task_type: TaskType, settings: Aggregation
 ) -> Verdict | None:
-    """None where the annotators do not agree on a label."""
+    """Return None if the annotators do not agree on a label."""
     if task_type == "similarity":
         scores = [int(score) for (score,) in answers]
         variance = np.var(scores, ddof=int(settings.variance == "sample"))
@@ -75,18 +76,18 @@ def aggregate(
     task_type: TaskType,
     settings: Aggregation,
 ) -> tuple[list[Verdict], dict[str, Any]]:
-    """The verdict on each edited item that has one, and the table's row."""
+    """Return the verdicts on the edited items, and the data set's row of the table."""
     ids = sorted({id_ for sheet in sheets for id_ in sheet})
     given = {id_: [answer for sheet in sheets if (answer := sheet.get(id_))] for id_ in ids}
-    whole = {id_: answers for id_, answers in given.items() if len(answers) == len(sheets)}
+    complete = {id_: answers for id_, answers in given.items() if len(answers) == len(sheets)}
     verdicts = [
         v
-        for id_, answers in whole.items()
+        for id_, answers in complete.items()
         if (v := judge(items[id_], answers, task_type, settings))
     ]
     edited = [verdict for verdict in verdicts if verdict.item.edited]
     controls = [verdict for verdict in verdicts if not verdict.item.edited]
-    asked, answered = ([id_ for id_ in some if items[id_].edited] for some in (ids, whole))
+    asked, answered = ([id_ for id_ in some if items[id_].edited] for some in (ids, complete))
     row = (
         {"n": len(edited)}
         | share_columns("important", sum(verdict.changed for verdict in edited), len(edited))
@@ -94,7 +95,7 @@ def aggregate(
             "dropped_no_agreement": len(answered) - len(edited),
             "unanswered": len(asked) - len(answered),
         }
-        | _agreement([whole[id_] for id_ in answered])
+        | _agreement([complete[id_] for id_ in answered])
         | {"unedited_n": len(controls)}
         | share_columns(
             "unedited_changed", sum(verdict.changed for verdict in controls), len(controls)
@@ -105,7 +106,7 @@ def aggregate(
 
 
 def contrast_list(verdicts: list[Verdict]) -> pl.DataFrame:
-    """Each judged question with its cue and without it, for users who test models elsewhere."""
+    """List each judged question with its cue and without it, for use outside rashisa."""
     rows = [
         (item.id, item.original.question, item.question, item.options, item.label, label, changed)
         for item, label, changed in verdicts
@@ -114,7 +115,7 @@ def contrast_list(verdicts: list[Verdict]) -> pl.DataFrame:
 
 
 def judged_pairs(verdicts: list[Verdict]) -> PairSet:
-    """The judged items that have options, as pairs on which a model can be scored."""
+    """Turn the judged items that have options into pairs on which a model can be scored."""
 
     def side(item: Item, numbers: list[str]) -> Side:
         # Two options with the same text are one option to a model that reads them.

@@ -1,4 +1,4 @@
-"""One item for each cue of a benchmark, with its question and its label, and the files of items."""
+"""Make one item for each cue of a benchmark, and read and write files of such items."""
 
 import json
 import unicodedata
@@ -28,16 +28,16 @@ HIGHEST_SIMILARITY = 5
 @dataclass(frozen=True)
 class Item:
     texts: list[tuple[str, str]]
-    """Each field that an annotator reads, with its text."""
+    """The name and the text of each field that an annotator reads."""
     options: list[str]
     label: list[str]
-    """The right answers as an annotator would write them. Options count from 1."""
+    """The right answers as an annotator would write them. Options are numbered from 1."""
     field: str
     offset: int
     sentence: str
     cue: tuple[int, int]
     edited: str | None = None
-    """The sentence without that cue."""
+    """The sentence, rewritten without that cue."""
 
     @property
     def id(self) -> str:
@@ -53,7 +53,7 @@ class Item:
 
     @property
     def shown(self) -> dict[str, str]:
-        """The texts, with the edit if there is one."""
+        """The texts, with the rewritten sentence in its place if there is one."""
         texts = dict(self.texts)
         if self.edited is not None:
             whole = texts[self.field]
@@ -64,7 +64,7 @@ class Item:
 
     @property
     def question(self) -> str:
-        """All that an annotator or a model is shown."""
+        """The texts and the numbered options, as an annotator sees them."""
         lines = [f"{name}: {text}" for name, text in self.shown.items()]
         return "\n".join([*lines, *(f"{n}. {text}" for n, text in enumerate(self.options, 1))])
 
@@ -75,7 +75,7 @@ class Item:
 def _label(record: Record, task: Task) -> list[str]:
     value: Any = record.values[task.label]
     if task.type == "span":
-        with suppress(ValueError):  # A sheet's cell need not be JSON.
+        with suppress(ValueError):  # A cell that starts with [ may still be plain text.
             value = json.loads(value) if isinstance(value, str) and value[0] == "[" else value
         return list(map(str, value)) if isinstance(value, list) else [str(value or "")]
     text = unicodedata.normalize("NFKC", value or "").strip()
@@ -104,7 +104,7 @@ def _records(path: Path, texts: Texts, task: Task, parsing: Parsing) -> Iterator
 
 
 def check_labels(files: list[Path], texts: Texts, task: Task, parsing: Parsing) -> None:
-    """Of every row, since nobody knows yet in which of them a model will find a cue."""
+    """Check every row's label, because it is not yet known which rows have a cue."""
     for record in (record for path in files for record in _records(path, texts, task, parsing)):
         _label(record, task)
 
@@ -117,7 +117,7 @@ def draw_items(
     seed: int,
     parsing: Parsing = AS_DOCUMENTED,
 ) -> list[Item]:
-    """`files` are by their place in the benchmark's list. A repeated question counts once."""
+    """The keys of `files` are indices into the benchmark's files. Repeated items count once."""
     option_fields = task.choices if task.type == "choice" else []
     shown = ["context", "question"] if texts.layout == "squad" else texts.fields
     items: dict[str, Item] = {}

@@ -17,7 +17,7 @@ SCHEMA = pl.Schema({"document": pl.String(), "text": pl.String(), "cues": SPANS}
 
 
 def read_labelled(files: Files, parsing: Parsing = AS_DOCUMENTED) -> pl.DataFrame:
-    """Rows of `text` and `cues`, each with `start` and `end`, and optionally `document`."""
+    """Read rows of `text`, `cues` and optionally `document`. A cue has `start` and `end`."""
     columns = {"text": AS_GIVEN, "cues": NESTED, "document": ID.or_missing().optional()}
     rows = []
     for at, row in enumerate(read_table(files, columns, parsing).iter_rows(named=True), 1):
@@ -36,7 +36,7 @@ def read_labelled(files: Files, parsing: Parsing = AS_DOCUMENTED) -> pl.DataFram
 
 
 def from_rules(detected: pl.DataFrame, count: int, seed: int) -> pl.DataFrame:
-    """Half negated where there are enough, since a natural sample would hold few cues."""
+    """Draw a sample that is up to half negated, because a random one would have few cues."""
     distinct = detected.unique("text", keep="first", maintain_order=True)
     shuffled = distinct[np.random.default_rng(seed).permutation(len(distinct))]
     has_cue = pl.col("cues").list.len() > 0
@@ -47,7 +47,7 @@ def from_rules(detected: pl.DataFrame, count: int, seed: int) -> pl.DataFrame:
 
 
 def with_folds(labelled: pl.DataFrame, folds: int, seed: int) -> pl.DataFrame:
-    """A document's sentences share a fold."""
+    """Assign the folds so that all the sentences of a document are in the same one."""
     documents = labelled.select("document").unique().sort("document")
     if len(documents) < folds:
         raise InputError(f"{len(documents)} labelled documents are too few for {folds} folds.")

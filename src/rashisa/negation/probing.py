@@ -55,7 +55,7 @@ def _columns(answer: Answer) -> dict[str, Any]:
 
 
 def probe_negation(model: Any, pairs: Any, **settings: Any) -> pl.DataFrame:
-    """A model's answer to each side of each pair, and its probability for each option.
+    """Return a model's answer to each side of each pair, and its probability for each option.
 
     `model` is a name, a folder or a loaded model. `pairs` is a file, a polars or pandas frame, a
     dict of columns, or a list of dicts or tuples. `settings` are those of a contrast set in the

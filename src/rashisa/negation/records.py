@@ -1,4 +1,4 @@
-"""A data set's files as records, whatever their layout."""
+"""Read a data set's files as records, in each of the supported layouts."""
 
 import re
 import zlib
@@ -23,13 +23,13 @@ class Record(NamedTuple):
     """The file and the row, for messages."""
     values: dict[str, Any]
     document: str | None = None
-    """Where the layout itself says what belongs together."""
+    """The record's document, if the layout itself has documents."""
 
 
 def bccwj_files(files: list[Path]) -> list[Path]:
-    """The release holds each sample several times, and its folders' names tell those apart.
+    """The release has several versions of each sample, which the folders' names tell apart.
 
-    We take the short units of the original text (OT), and the core data only if it is alone.
+    We take the short units of the original text (OT), and the core data only if there is no other.
     """
     found = [file for file in files if file.suffix.lower() in {".txt", ".tsv"}]
     for other_version in ["LUW", "NT", "CORE"]:
@@ -39,7 +39,10 @@ def bccwj_files(files: list[Path]) -> list[Path]:
 
 
 def _squad(path: Path, columns: Columns) -> Iterator[Record]:
-    """One record a question. Where contexts are counted, one a paragraph, with any one question."""
+    """Yield one record for each question.
+
+    If the contexts are counted, yield one for each paragraph instead, with one of its questions.
+    """
     try:
         for article in read_json(path)["data"]:
             title = article["title"]
@@ -67,7 +70,7 @@ def _treebank(path: Path, _columns: Columns) -> Iterator[Record]:
 
 
 def _bccwj(path: Path, _columns: Columns) -> Iterator[Record]:
-    """The short-unit TSV: one morpheme a line, and no header."""
+    """Read the short-unit TSV, which has one morpheme on each line and no header."""
 
     def morphemes() -> Iterator[tuple[int, str, str]]:
         sentence = 0
@@ -89,7 +92,7 @@ READERS = {"squad": _squad, "treebank": _treebank, "bccwj": _bccwj}
 def read_records(
     path: Path, layout: str, columns: Columns, parsing: Parsing, others: list[str]
 ) -> Iterator[Record]:
-    """Each record has every one of `columns`. `others` are as in `read_table`."""
+    """Each record has every one of `columns`. `others` has the same meaning as in `read_table`."""
     if layout == "rows":
         for batch in read_batches(path, columns, parsing, others):
             yield from (Record(f"{r[WHERE]} {r[ROW]}", r) for r in batch.iter_rows(named=True))

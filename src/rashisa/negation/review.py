@@ -22,7 +22,7 @@ def is_rewritten(item: Item, sentence: str | None) -> bool:
 
 
 def review_rows(items: list[Item]) -> pl.DataFrame:
-    """Each row carries its whole item, so a filled sheet needs nothing upstream."""
+    """Each row holds its whole item, so a filled sheet can be read without any earlier step."""
     rows = [(item.marked, item.edited, None, None, item.to_json()) for item in items]
     return pl.DataFrame(rows, COLUMNS, orient="row")
 
@@ -30,7 +30,7 @@ def review_rows(items: list[Item]) -> pl.DataFrame:
 def read_review(
     files: Files, dataset: str, parsing: Parsing = AS_DOCUMENTED
 ) -> tuple[list[Item], dict[str, int]]:
-    """The items that go on, and a row of Table 6. As in the paper, `kept` includes `edited`."""
+    """Return the kept items and a row of Table 6. As in the paper, `kept` includes `edited`."""
     columns = {"item": AS_GIVEN, "decision": ID.or_missing().coded(DECISIONS)}
     columns |= dict.fromkeys(["proposed", "edited"], AS_GIVEN.or_missing())
     rows = read_sheet(files, dataset, columns, "item", parsing, others=["id", "answer"])
@@ -38,14 +38,14 @@ def read_review(
     stray = rows.filter(pl.col("edited").is_not_null(), pl.col("decision").ne_missing("edit"))
     refuse(stray, "edited is filled in, so the decision must be edit")
     kept = []
-    going_on = rows.filter(pl.col("decision").is_in(["keep", "edit"]))
-    for row in going_on.iter_rows(named=True):
+    accepted = rows.filter(pl.col("decision").is_in(["keep", "edit"]))
+    for row in accepted.iter_rows(named=True):
         item = parse_item(row["item"], where := f"{row[WHERE]} {row[ROW]}")
         if row["decision"] == "keep" and plain(row["proposed"]) != plain(item.edited):
             raise InputError(f"{where}: proposed was changed. Choose edit, and use edited")
         kept.append(replace(item, edited=row["edited"]) if row["decision"] == "edit" else item)
     refuse(
-        going_on.filter(pl.Series([not is_rewritten(i, i.edited) for i in kept], dtype=pl.Boolean)),
+        accepted.filter(pl.Series([not is_rewritten(i, i.edited) for i in kept], dtype=pl.Boolean)),
         "the sentence is missing or still the original. Choose edit, and write it in edited",
     )
     decisions = rows["decision"].to_list()

@@ -13,10 +13,10 @@ from rashisa.text.morphology import Morpheme, analyse, as_in_dictionary
 
 PLAIN, POLITE = "無い", "有る|御座る ます ず"
 CONTRACTED = {("て", "ちゃ"), ("て", "ちゃあ"), ("て", "じゃ"), ("て", "じゃあ")}
-"""UniDic gives these the lemma て, and they stand for ては."""
+"""These are contractions of ては, but UniDic gives them the lemma て."""
 
 
-def _slot(slot: str) -> str:
+def _lemma_pattern(slot: str) -> str:
     lemmas = "|".join(map(re.escape, slot.removesuffix("?").split("|")))
     return f"(?: (?:{lemmas})(?= )){'?' * slot.endswith('?')}"
 
@@ -28,7 +28,10 @@ def _described(morpheme: Morpheme) -> str:
 
 @dataclass(frozen=True)
 class InContext:
-    """Each pattern is matched at the start of a morpheme's description, or of the text after it."""
+    """A rule about a morpheme, the morpheme before it, and the text that follows it.
+
+    `word` and `previous` match the start of a morpheme's description, as `_described` writes it.
+    """
 
     word: re.Pattern[str]
     previous: re.Pattern[str] = re.compile("")
@@ -57,13 +60,13 @@ class Rules:
 
     @cached_property
     def lemma_patterns(self) -> list[re.Pattern[str]]:
-        """Each matches in a sentence's lemmas, written with a space before and after each."""
+        """The exceptions, as patterns over a sentence's lemmas with a space around each lemma."""
         listed = [text for group in self.exceptions.values() for text in group]
         expressions = dict.fromkeys([*listed, *(text.replace(PLAIN, POLITE) for text in listed)])
-        return [re.compile("".join(map(_slot, text.split()))) for text in expressions]
+        return [re.compile("".join(map(_lemma_pattern, text.split()))) for text in expressions]
 
     def kind_of(self, sentence: str, morphemes: list[Morpheme], at: int) -> str | None:
-        """None for a morpheme that is no cue."""
+        """Return the kind of cue that a morpheme is, or None if it is not a cue."""
         morpheme, place = morphemes[at], (sentence, morphemes, at)
         if morpheme.lemma in self.cues.get(morpheme.pos[0], ()):
             return None if any(rule.holds(*place) for rule in self.look_alikes) else PAPERS_KIND
@@ -81,8 +84,8 @@ def _shipped_rules() -> Rules:
     return read_rules(Path(__file__).with_name("cue_rules.yaml"))
 
 
-def _excepted(sentence: str, morphemes: list[Morpheme], rules: Rules) -> Iterator[int]:
-    """Where each morpheme inside a fixed expression starts."""
+def _starts_in_exceptions(sentence: str, morphemes: list[Morpheme], rules: Rules) -> Iterator[int]:
+    """Yield the start offset of each morpheme that is inside a fixed expression."""
     each = ["て は" if (m.lemma, m.surface) in CONTRACTED else m.lemma for m in morphemes]
     lemmas = "".join(f" {lemma}" for lemma in each) + " "
     places = accumulate((len(lemma) + 1 for lemma in each), initial=0)
@@ -98,9 +101,9 @@ def _excepted(sentence: str, morphemes: list[Morpheme], rules: Rules) -> Iterato
 def find_cues(
     sentence: str, rules: Rules | None = None, further_kinds: Collection[str] | None = None
 ) -> list[Cue]:
-    """The negation cues of one sentence, with offsets into it.
+    """Return the negation cues of one sentence, with their character offsets.
 
-    Besides the paper's kinds it finds `further_kinds`, which by default is all of them.
+    It finds the paper's kinds of cue, and also `further_kinds`. By default, those are all kinds.
     """
     rules, (text, places) = rules or _shipped_rules(), as_in_dictionary(sentence)
     if not rules.any_spelling.search(text):
@@ -111,7 +114,7 @@ def find_cues(
     found = {m: kind for m, kind in zip(morphemes, kinds, strict=True) if kind and kind in wanted}
     if not found:
         return []
-    excepted = set(_excepted(text, morphemes, rules))
+    excepted = set(_starts_in_exceptions(text, morphemes, rules))
     kept, given = [m for m in found if m.start not in excepted], places or range(len(text) + 1)
     return [
         cue._replace(start=given[cue.start], end=given[cue.end], kind=found[morpheme])

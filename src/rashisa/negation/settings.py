@@ -46,7 +46,7 @@ BUILT_IN_CONTRAST_SETS: dict[str, dict[str, Any]] = {
 
 
 def with_built_in(name: str, given: Any) -> Any:
-    """A contrast set's settings, laid over those of the built-in set of that name."""
+    """Merge a contrast set's settings into those of the built-in set of that name, if any."""
     if not isinstance(given, dict):
         return given
     usual = BUILT_IN_CONTRAST_SETS.get(name, {})
@@ -55,30 +55,30 @@ def with_built_in(name: str, given: Any) -> Any:
 
 
 class Texts(Section):
-    """Where a file keeps its sentences."""
+    """Where the sentences are in a data set's files."""
 
     layout: Literal["rows", "squad", "treebank", "bccwj"] = "rows"
     fields: Selection[str] = Field(default_factory=lambda: ["text"])
-    """Of each row; for `squad`, `question` or `context`."""
+    """The fields of each row that hold text. For `squad`, they are `question` or `context`."""
     split_sentences: bool = False
     document: str | None = None
-    """The field that groups rows, such as an image's captions. Intervals resample groups."""
+    """The field that groups rows into documents, such as an image's id. Intervals resample them."""
     document_pattern: re.Pattern[str] = re.compile(".*")
-    """The part of that field that counts."""
+    """The part of that field that identifies the document."""
 
 
 class Task(Section):
-    """What the benchmark asks, for the importance of its cues."""
+    """What the benchmark asks. It is needed to judge the importance of its cues."""
 
     type: TaskType
     label: str = "label"
     choices: list[str] = Field(default_factory=list)
-    """For `choice`, the options' fields, which the label counts from 0. Else the labels."""
+    """The labels. For `choice`, they are the options' fields, which the label counts from 0."""
     files: list[str] | None = None
-    """The files whose cues are judged. None is all of them."""
+    """The files whose cues are judged. None means all of them."""
     most_items: PositiveInt | None = None
     instructions: str | None = None
-    """For the annotators, in place of those for the task's type."""
+    """The annotators' instructions. They replace the usual ones for the task's type."""
 
     @model_validator(mode="after")
     def _has_choices(self) -> Self:
@@ -90,12 +90,12 @@ class Task(Section):
 class Benchmark(OwnFiles):
     source: Name
     files: Patterns | None = None
-    """None is every file of the source that suits the layout."""
+    """None means every file of the source that suits the layout."""
     texts: Texts = Texts()
     task: Task | None = None
     shards: PositiveInt = 1
     licensed: bool = False
-    """Its text may go neither to an endpoint nor into a list of sentences."""
+    """If true, its text is never sent to an endpoint or written to a list of sentences."""
 
 
 class ContrastTask(Section):
@@ -137,18 +137,26 @@ class RuleLabels(Section):
 class Bert(Section):
     model: Name
     labels: OwnSource | None
-    """The source whose cues.jsonl people labelled."""
+    """The source that has the training data, cues.jsonl."""
     rule_labels: RuleLabels | None
-    """In place of that: what the rule detector says of these data sets."""
+    """Instead of `labels`, train on the cues that the rule detector finds in these data sets."""
     folds: Annotated[int, Field(ge=2)]
     training: BertTraining
     most_sentences: PositiveInt | None
-    """It reads a random sample of this size from each shard. None reads everything."""
+    """The detector reads a random sample of this size from each shard. None means all."""
 
     @model_validator(mode="after")
     def _has_one_kind_of_labels(self) -> Self:
         require_one(labels=self.labels, rule_labels=self.rule_labels)
         return self
+
+
+class ChatModel(Section):
+    """The settings that decide an endpoint's reply to a prompt."""
+
+    base_url: str
+    name: str
+    temperature: float | None = None
 
 
 class StandIns(Section):
@@ -157,7 +165,7 @@ class StandIns(Section):
 
 
 class Aggregation(Section):
-    """For similarity tasks."""
+    """How the annotators' scores are combined in a similarity task."""
 
     variance: Literal["population", "sample"]
     variance_limit: PositiveFloat
@@ -165,7 +173,7 @@ class Aggregation(Section):
 
 
 class Importance(OwnFiles):
-    """Its keys for files are those of the filled sheets."""
+    """Its keys `files`, `sheet`, `columns` and so on describe the filled sheets."""
 
     datasets: list[Name]
     detector: Detector
@@ -174,7 +182,7 @@ class Importance(OwnFiles):
     remover: str
     """The model's name at the endpoint."""
     temperature: Annotated[float, Field(ge=0, le=2)] | None
-    """None for a model that refuses the parameter."""
+    """Set it to None for a model that refuses this parameter."""
     stand_ins: StandIns | None
     unedited_share: Annotated[float, Field(ge=0, le=1)]
     aggregation: Aggregation

@@ -10,7 +10,7 @@ OTHER = "その他"
 
 
 def by_document(sentences: pl.LazyFrame) -> pl.DataFrame:
-    """Every count that the tables need. Memory grows with documents, not with sentences."""
+    """Count what the tables need. The memory used grows with documents, and not with sentences."""
 
     def count(condition: pl.Expr) -> pl.Expr:
         return pl.col("cues").list.eval(condition).list.sum()
@@ -41,7 +41,7 @@ def frequency(documents: pl.DataFrame, seed: int) -> pl.DataFrame:
 
 
 def _shares(documents: pl.DataFrame, name: str, values: list[str], seed: int) -> pl.DataFrame:
-    """A data set with no cue has no shares."""
+    """The shares are blank for a data set that has no cue."""
     negated = documents.filter(pl.col("cues") > 0)
     rows = [
         {name: value, "cues": negated[value].sum()}
@@ -60,7 +60,7 @@ def positions(documents: pl.DataFrame, seed: int) -> pl.DataFrame:
 
 
 def further_cues(sentences: pl.LazyFrame, kinds: list[str], seed: int) -> pl.DataFrame:
-    """Each further kind alone, and all of them together with the paper's."""
+    """Return a row for each further kind, and one for all of them together with the paper's."""
     sets = {kind: [kind] for kind in kinds} | {"all": [PAPERS_KIND, *kinds]}
     rows = []
     for name, counted in sets.items():

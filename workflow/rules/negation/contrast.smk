@@ -7,7 +7,7 @@ CONTRASTED = [*WITH_OPTIONS, *importance.contrast_sets]
 
 
 def contrast_set_of(dataset):
-    """None for a data set whose labels come from filled sheets."""
+    """Return None for a data set whose labels come from filled sheets."""
     if dataset == SCORECARD_PAIRS:
         return negation_scorecard.contrast_set
     return None if dataset in judged else dataset

@@ -6,7 +6,7 @@ bert_model = models[bert.model]
 SHARD = "{dataset}/{shard}"
 CUE_RULES = PACKAGE / "negation/cue_rules.yaml"
 NEEDS_CUES = "It needs the fields text and cues, as docs/negation.md describes."
-TAUGHT_BY = bert.rule_labels.datasets if bert.rule_labels else []
+RULE_LABELLED = bert.rule_labels.datasets if bert.rule_labels else []
 cue_labels = bert.labels and sources.table(
     bert.labels.source,
     bert.labels,
@@ -20,7 +20,7 @@ def shards_of(kind, datasets):
 
 
 def bert_labels_origin(_wildcards):
-    return "the rule detector's labels" if TAUGHT_BY else cue_labels.origin()
+    return "the rule detector's labels" if RULE_LABELLED else cue_labels.origin()
 
 
 def counts_origin(wildcards):
@@ -82,13 +82,13 @@ rule detect_by_rules:
 rule gather_labels:
     input:
         labelled=cue_labels.files if cue_labels else [],
-        sentences=lambda w: shards_of("sentences", TAUGHT_BY),
-        cues=lambda w: shards_of("rules", TAUGHT_BY),
+        sentences=lambda w: shards_of("sentences", RULE_LABELLED),
+        cues=lambda w: shards_of("rules", RULE_LABELLED),
     output:
         labels=f"{NEGATION}/labels.parquet",
     params:
         parsing=cue_labels.parsing if cue_labels else {},
-        how_many=bert.rule_labels.sentences if TAUGHT_BY else None,
+        how_many=bert.rule_labels.sentences if RULE_LABELLED else None,
         folds=bert.folds,
         seed=settings.seed,
     shell:

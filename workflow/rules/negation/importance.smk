@@ -1,10 +1,15 @@
-# Does removing a cue change the label? Once a sheet is filled, it is not drawn again.
-from rashisa.negation.settings import SHEETS
+# Does removing a cue change the label? Once a sheet is filled in, it is not written again.
+from rashisa.negation.settings import SHEETS, ChatModel
 
 importance = settings.negation.importance
 endpoint, stand_ins, judged = importance.endpoint, importance.stand_ins, importance.datasets
 PROMPTS = resource("negation/prompts.yaml")
 ANNOTATOR_SHEETS = SHEETS[1:]
+ENDPOINT_ACCESS = (endpoint.limits, sources.replies)
+
+
+def chat_model(name, temperature=None):
+    return ChatModel(base_url=endpoint.base_url, name=name, temperature=temperature)
 
 
 def filled(dataset, name):
@@ -62,10 +67,8 @@ rule remove_cues:
     output:
         removed=f"{NEGATION}/items/{{dataset}}-removed.jsonl",
     params:
-        model=importance.remover,
-        temperature=importance.temperature,
-        base_url=endpoint.base_url,
-        unkeyed=(endpoint.limits, sources.replies),
+        model=chat_model(importance.remover, importance.temperature),
+        unkeyed=ENDPOINT_ACCESS,
     shell:
         CHEAP
 
@@ -122,10 +125,8 @@ if stand_ins:
         output:
             sheet=f"{NEGATION}/stand_ins/{{dataset}}-review.xlsx",
         params:
-            model=stand_ins.reviewer,
-            temperature=importance.temperature,
-            base_url=endpoint.base_url,
-            unkeyed=(endpoint.limits, sources.replies),
+            model=chat_model(stand_ins.reviewer, importance.temperature),
+            unkeyed=ENDPOINT_ACCESS,
         shell:
             CHEAP
 
@@ -137,11 +138,10 @@ if stand_ins:
         output:
             sheet=f"{NEGATION}/stand_ins/{{dataset}}-annotator{{number}}.xlsx",
         params:
-            model=lambda w: stand_ins.annotators[int(w.number) - 1],
+            model=lambda w: chat_model(stand_ins.annotators[int(w.number) - 1]),
             number="{number}",
             task=corpora.task,
-            base_url=endpoint.base_url,
-            unkeyed=(endpoint.limits, sources.replies),
+            unkeyed=ENDPOINT_ACCESS,
         shell:
             CHEAP
 

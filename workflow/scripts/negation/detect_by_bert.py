@@ -22,7 +22,7 @@ def main(
     is_read = np.random.default_rng(seed).permutation(total) < (most_sentences or total)
 
     def detect(batch: pl.DataFrame) -> pl.DataFrame:
-        """A sentence outside the sample gets null, which is not the same as no cue."""
+        """A sentence outside the sample gets null. An empty list would mean that it has no cue."""
         chosen = batch.filter(is_read[batch["row"].to_numpy()])
         found = chosen.select("row").with_columns(
             cue_column(model.find_cues(chosen["text"].to_list()))

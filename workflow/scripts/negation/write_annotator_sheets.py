@@ -17,7 +17,7 @@ def main(mixed: Path, prompts: Path, task: Task, issued: Path, key: Path, **shee
     )
     instructions = f"{texts.for_task(task)}\n{texts.annotation_sheet}"
     to_fill = {"answer": allowed_answers(task.type, len(task.choices))}
-    # One order for all, so that annotators who are equally far have finished the same items.
+    # All sheets have the same order, so that partly filled sheets cover the same items.
     for sheet in sheets.values():
         write_sheet(rows, sheet, instructions, to_fill, task.type not in {"choice", "span"})
     shutil.copyfile(mixed, key)
