@@ -95,7 +95,17 @@ def test_a_contrast_set_gives_its_tables_while_the_sheets_wait_and_judges_no_cla
         "scorecard": {"contrast_set": "sample-contrast", "most_groups": 3},
     }
     fresh.configure({"negation": negation})
-    assert "importance.csv lacks some rows" in fresh.run("negation")
+    plan = fresh.run("negation", "--dry-run")
+    assert "importance.csv lacks some rows" in plan
+    assert "tiny@jsts" in plan
+    assert "@scorecard" not in plan
+    files = [
+        "tables/importance.csv",
+        "tables/contrast.csv",
+        "verdicts.json",
+        "measures/tiny.parquet",
+    ]
+    fresh.run(*(f"{NEGATION}/{file}" for file in files))
     table = pl.read_csv(fresh / f"{NEGATION}/tables/importance.csv")
     assert table.select("edit", "position", "n", "important", "origin").rows() == [
         ("inserted", "all", 10, 0.7, "model-labelled"),
@@ -106,9 +116,7 @@ def test_a_contrast_set_gives_its_tables_while_the_sheets_wait_and_judges_no_cla
     claim = json.loads((fresh / f"{NEGATION}/verdicts.json").read_text())[-1]
     assert (claim["claim"], claim["estimate"]) == ("most_cues_matter", None)
 
-    assert not list((fresh / NEGATION).rglob("*scorecard*"))
-    fresh.run(path := f"{NEGATION}/measures/tiny.parquet")
-    (measure,) = pl.read_parquet(fresh / path).to_dicts()
+    (measure,) = pl.read_parquet(fresh / NEGATION / files[-1]).to_dicts()
     assert (measure["name"], measure["units"]) == ("both_right", 3)
     assert "of 7 pairs" in measure["note"]
 

@@ -90,10 +90,10 @@ class Corpora:
         ]
 
     def read_by(self, detector: str, names: list[str]) -> list[str]:
-        """Return the data sets whose cues do not wait. If all wait, return all, so the job waits."""
+        """Return the data sets whose cues do not wait. If all of them wait, return them all."""
         ready = [n for n in names if not any(map(self.graph.waits_for, self.shards(detector, n)))]
         return ready or names
 
     def comparable(self, _wildcards: Wildcards = None) -> list[str]:
-        """Return the data sets that both detectors read, and whose sentences may be listed."""
+        """Return the data sets that both detectors read and whose text may be listed."""
         return self.read_by("bert", [n for n in self.settings.datasets if not self.is_licensed(n)])

@@ -52,7 +52,7 @@ class Answer:
 
 def answers_to(pairs: PairSet, scores: pl.DataFrame) -> dict[Side, Answer]:
     rows = scores.select("id", "logprobs", "cut_tokens", "unknown_tokens").rows()
-    by_id = {id_: (np.array(logprobs), *counts) for id_, logprobs, *counts in rows}
+    by_id = {id_: (np.array(logprobs), cut, unknown) for id_, logprobs, cut, unknown in rows}
     sides = (side for pair in pairs.pairs for side in pair.sides.values())
     return {side: Answer(side, *by_id[question_id(side)]) for side in sides}
 

@@ -40,7 +40,7 @@ def _share(name: str, pairs: Sequence[Pair], hits: Sequence[bool], seed: int) ->
     wilson: dict[str, Any] = share_columns(name, sum(hits), len(hits))
     if len(whole) == len(pairs):
         return wilson
-    found = part_columns(name, part, whole, seed)
+    found: dict[str, Any] = part_columns(name, part, whole, seed)
     for column, wider in [(f"{name}_low", min), (f"{name}_high", max)]:
         found[column] = None if found[column] is None else wider(wilson[column], found[column])
     return found
