@@ -18,7 +18,7 @@ settings:
     features: [all, comma, function_words, pos_bigram, postposition_bigram]
     sentences_per_sample: [1, 30]
     trees: 500
-also_shown: [models, seeds]
+also_shown: [models, seeds, stylometry.sentences_per_sample]
 figures:
   scatter:
     title: Figure 1. Samples on the first two principal components

@@ -23,7 +23,7 @@ settings:
     medium: {sample_rate: 0.5, logit_deviation: 0.5}
     large: {sample_rate: 0.2, logit_deviation: 1}
     full: {dirichlet: 0.8}
-also_shown: [noise, seeds, replicated.seeds, evaluation.test_cells, evaluation.samples]
+also_shown: [model, personas, income, noise, seeds, replicated.seeds, evaluation.test_cells, evaluation.samples]
 always_differs: its questions and effect sizes are not public, so ours are different
 figures:
   noise:

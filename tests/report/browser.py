@@ -88,13 +88,13 @@ def tables(page):
 def undefined_headings(table, names):
     """`names` are those of models and the like, which head columns but are no terms."""
     defined = {text.lower() for text in table["defined"]} | {"", "data", "used by"}
-    # A heading over other headings joins terms, as in "Accuracy by features" or "By noise".
+    # A heading over other headings joins terms, as in "Q, by model" or "By noise".
     words = (h.lower().removeprefix("by ") for h in table["headings"] if h not in names)
     compound = (h for h in words if h not in defined)
     return [
         t
         for h in compound
-        for part in h.split(" by ")
+        for part in h.split(", by ")
         for t in part.split(" and ")
         if t not in defined
     ]

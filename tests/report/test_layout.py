@@ -34,7 +34,7 @@ def test_a_tidy_table_is_pivoted_with_the_published_figure_beside_ours(tmp_path)
     published = [["model", "set", "share"], ["c", "x", "9"], ["001", "y", "30.0"]]
     options = {"rows": ["model"], "columns": ["set"], "percent": ["share"], "digits": 1}
     grid = grid_of(tmp_path, columns, values={"share": "S"}, published=published, **options)
-    assert grid.headings == [[("S by set", 2)], [("x", 1), ("y", 1)]]
+    assert grid.headings == [[("S, by set", 2)], [("x", 1), ("y", 1)]]
     assert {row.keys[0].label: row.cells for row in grid.rows} == {
         "001": [Cell("50.0", "[40.0, 60.0]"), Cell("25.0", None, "30.0")],
         "b": [Cell(), Cell()],

@@ -1,5 +1,6 @@
 """The page, written from planted results and read in a browser."""
 
+import json
 import re
 import subprocess
 from urllib.parse import unquote
@@ -8,6 +9,8 @@ import polars as pl
 import pytest
 from report.browser import browser, layout_faults, opened, tables, undefined_headings
 from report.planted import FAILED, HOSTILE, IN_OUR_SENTENCES, MISSING, Run, misuse_tables
+
+from rashisa.report.claims import Part
 
 MISUSE_CLAIMS = ["models_prefer_correct", "correlation_is_low", "tuning_raises_correlation"]
 
@@ -204,3 +207,31 @@ def test_the_papers_own_simulation_is_no_stand_in_but_a_simulated_source_is(
     run = Run(tmp_path)
     run.add_survey(source)
     assert run.claims()["written_beats_individual"]["verdict"] == verdict
+
+
+def test_a_verdict_is_not_given_without_the_table_that_says_whose_data_it_rests_on(tmp_path):
+    run = Run(tmp_path)
+    evidence = {"correlation_is_low": [Part("untuned models", [0.8], 0.01)]}
+    run.add("misuse", [run.absent("misuse", "alignment", absent=FAILED)], evidence)
+    claim = run.claims()["correlation_is_low"]
+    assert (claim["verdict"], claim["estimate"], claim["note"]) == ("waiting", None, FAILED)
+
+
+@pytest.mark.parametrize(
+    ("origin", "verdict"), [("people", "supported"), ("simulated", "inconclusive")]
+)
+def test_an_added_study_needs_neither_terms_nor_cited_rows(tmp_path, monkeypatch, origin, verdict):
+    monkeypatch.setattr("rashisa.app.page_claims.cited_rows_module", lambda _study: None)
+    run, rows = (
+        Run(tmp_path),
+        pl.DataFrame({"word": list("abc") * 7, "turn": range(21), "score": 0.5}),
+    )
+    table = run.table("misuse", "mine", rows.with_columns(origin=pl.lit(origin)))
+    own = {"citation": "Me.", "question": "Why?", "tables": {}, "figures": {"drawn": "My figure"}}
+    evidence = {"models_prefer_correct": [Part("mine", [0.2], 0.01)]}
+    run.add(
+        "misuse", [table, run.figure("misuse", "drawn", table)], evidence, paper=json.dumps(own)
+    )
+    assert run.claims()["models_prefer_correct"]["verdict"] == verdict
+    html = (tmp_path / "report.html").read_text()
+    assert all(text in html for text in ["<h3>My figure</h3>", "<b>score.</b>", "its 21 rows"])

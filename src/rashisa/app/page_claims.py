@@ -119,11 +119,15 @@ def is_made_up(origin: str) -> bool:
 def _cite(claim: ShownClaim, cited: Cited, table: Table, figure: Figure | None) -> None:
     assert table.rows is not None
     rows = table.rows.with_row_index("_index").filter(cited.rows)
-    claim.origins = rows[ORIGIN].unique(maintain_order=True).to_list()
+    claim.origins = (
+        (table.rows if rows.is_empty() else rows)[ORIGIN].unique(maintain_order=True).to_list()
+    )
     sources = table.provenance()["sources"].values()
     is_method = cited.is_simulated_in_paper and all(s["origin"] != "simulated" for s in sources)
     stand_ins = [origin for origin in claim.origins if not (is_method and origin == "simulated")]
     claim.is_on_stand_ins = any(map(is_made_up, stand_ins))
+    if rows.is_empty():
+        return
     claim.table, claim.figure = table, figure
     for result in filter(None, [table, figure]):
         result.claims.append(claim.number)
@@ -132,32 +136,39 @@ def _cite(claim: ShownClaim, cited: Cited, table: Table, figure: Figure | None) 
             table.cited_cells[index, column].append(claim.number)
 
 
+def _citations(study: str, criteria: Criteria, tables: dict[str, Table]) -> dict[str, Cited]:
+    if not (module := cited_rows_module(study)):
+        return {}
+    rows = {name: table.rows for name, table in tables.items() if table.grid}
+    return dict(import_module(module).cited(rows, criteria.studies[study].scope))
+
+
 def shown_claims(
     status: StudyStatus, criteria: Criteria, results: list[Table | Figure]
 ) -> list[ShownClaim]:
     """It also marks the cells of `results` that each claim rests on."""
     if status.name not in criteria.studies:
         return []
-    tables = {r.path.stem: r for r in results if isinstance(r, Table) and r.grid}
+    tables = {r.path.stem: r for r in results if isinstance(r, Table)}
     figures = {r.path.stem: r for r in results if isinstance(r, Figure) and r.image}
-    judged, held_up_by = judge_study(criteria, status.name, {}), []
-    if status.verdicts:
-        judged = json.loads(Path(status.verdicts).read_bytes())
-    else:
-        held_up_by = list(dict.fromkeys(r.absent for r in status.results if r.absent))
-    citations: dict[str, Cited] = {}
-    if module := cited_rows_module(status.name):
-        rows = {name: table.rows for name, table in tables.items()}
-        citations = import_module(module).cited(rows, criteria.studies[status.name].scope)
+    citations, unjudged = (
+        _citations(status.name, criteria, tables),
+        judge_study(criteria, status.name, {}),
+    )
+    judged = json.loads(Path(status.verdicts).read_bytes()) if status.verdicts else unjudged
     claims = []
-    for number, found in enumerate(judged, 1):
-        lacking, cited = status.lacks.get(found["claim"], Lacking()), citations.get(found["claim"])
-        claims.append(claim := ShownClaim(number, found, lacking, held_up_by))
-        if claim.has_result and cited and cited.table in tables:
-            _cite(claim, cited, tables[cited.table], figures.get(cited.figure or ""))
-        if claim.has_result and not claim.origins:
+    for number, (found, without_result) in enumerate(zip(judged, unjudged, strict=True), 1):
+        cited, lacking = citations.get(found["claim"]), status.lacks.get(found["claim"], Lacking())
+        table = tables.get(cited.table) if cited else None
+        # A verdict is given only together with its rows, since they say whose data it rests on.
+        needed = status.results if not status.verdicts else [table.status] if table else []
+        held_up_by = list(dict.fromkeys(result.absent for result in needed if result.absent))
+        claim = ShownClaim(number, without_result if held_up_by else found, lacking, held_up_by)
+        if claim.has_result and cited and table and table.grid:
+            _cite(claim, cited, table, figures.get(cited.figure or ""))
+        elif claim.has_result:
             # Its rows are not known, so any data that the study has used could be behind it.
-            every = (origin for table in tables.values() for origin in table.origins)
-            claim.table, claim.origins = None, list(dict.fromkeys(every))
-            claim.is_on_stand_ins = not tables or any(map(is_made_up, claim.origins))
+            claim.origins = list(dict.fromkeys(o for t in tables.values() for o in t.origins))
+            claim.is_on_stand_ins = any(map(is_made_up, claim.origins))
+        claims.append(claim)
     return claims

@@ -67,7 +67,8 @@ def _judge_part(claim: Claim, part: Part, error_rate: float) -> dict[str, Any]:
     if not len(part.estimates):
         return row | {"verdict": "waiting", "notes": [f"There is no result for {part.label}."]}
     if not np.isfinite(part.estimates).all():
-        return row | {"verdict": "inconclusive", "notes": ["The estimate is undefined."]}
+        notes = list(filter(None, ["The estimate is undefined.", part.doubt]))
+        return row | {"verdict": "inconclusive", "notes": notes}
     estimate, (low, high) = float(np.mean(part.estimates)), part.interval(error_rate)
     margin = estimate - low if claim.below is None else high - estimate
     if claim.within and math.isfinite(low):

@@ -103,12 +103,12 @@ def _value_term(name: str, layout: Layout, terms: Terms) -> Term:
 
 
 def _over_the_values(layout: Layout, terms: Terms) -> str | None:
-    """What the columns hold and what tells them apart, such as "Accuracy by features"."""
+    """What the columns hold and what tells them apart, such as "Q, by model"."""
     if not layout.columns:
         return None
     by = " and ".join(terms.column(name).label.lower() for name in layout.columns)
     first, *others = (_value_term(name, layout, terms).label for name in layout.values)
-    return f"By {by}" if others else f"{first} by {by}"
+    return f"By {by}" if others else f"{first}, by {by}"
 
 
 def lay_out(table: pl.DataFrame, layout: Layout, terms: Terms = NO_TERMS) -> Grid:
