@@ -67,7 +67,7 @@ class Setting:
     name: str
     ours: str
     papers: str | None
-    """Its value in the paper's config, where this run has another."""
+    """Its value in the paper's config. None for a setting that is shown but not compared."""
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 
 from rashisa.reading.evidence import SHARE
 from rashisa.reading.settings import Condition
-from rashisa.report.figures import in_words, look
+from rashisa.report.figures import in_words, look, say_if_empty
 
 CONDITIONS = get_args(Condition)
 LABELS = {"fpt": "first-pass time", "total": "total time"}
@@ -27,6 +27,7 @@ def _intervals(axes: Axes, labels: pl.Series, rows: pl.DataFrame, column: str) -
     axes.plot(value.to_numpy(), range(len(rows)), "o", color="C0")
     axes.set_yticks(range(len(rows)), labels.to_list())
     axes.set_ylim(len(rows) - 0.5, -0.5)
+    say_if_empty(axes, value)
 
 
 def untuned_figure(fits: pl.DataFrame, gaps: pl.DataFrame) -> Figure:
@@ -80,6 +81,8 @@ def curve_figure(curves: pl.DataFrame) -> Figure:
     columns = min(3, max(1, len(panels)))
     rows = max(1, -(-len(panels) // columns))
     figure = Figure((3.2 * columns, 3 * rows), layout="constrained")
+    if not panels:
+        figure.text(0.5, 0.5, "No model was tuned.", ha="center")
     for place, ((condition,), panel) in enumerate(panels.items(), 1):
         axes = figure.add_subplot(
             rows, columns, place, title=_label(condition), xlabel="Epoch", ylabel="Loss"

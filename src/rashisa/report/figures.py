@@ -3,6 +3,8 @@
 from pathlib import Path
 from typing import Any
 
+import polars as pl
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 DOTS_PER_INCH = 150
@@ -21,6 +23,12 @@ def dashes(number: int) -> Any:
 def in_words(name: str) -> str:
     """A name from a table, for a title or a legend. A dollar sign would start a formula."""
     return name.replace("_", " ").replace("$", r"\$")
+
+
+def say_if_empty(axes: Axes, values: pl.Series) -> None:
+    """An empty panel would otherwise look like a fault in the drawing."""
+    if not values.count():
+        axes.text(0.5, 0.5, "no value", transform=axes.transAxes, ha="center", backgroundcolor="w")
 
 
 def write_figures(files: dict[str, Path], **figures: Figure) -> None:

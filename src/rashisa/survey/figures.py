@@ -3,7 +3,7 @@
 import polars as pl
 from matplotlib.figure import Figure
 
-from rashisa.report.figures import dashes, in_words, look
+from rashisa.report.figures import dashes, in_words, look, say_if_empty
 from rashisa.survey.estimates import exact_if_available
 from rashisa.survey.tables import mean_of_all
 
@@ -17,6 +17,7 @@ def noise_figure(distance: pl.DataFrame) -> Figure:
     grid = figure.subplots(1, len(panels), sharey=True, squeeze=False)
     for axes, ((questions,), panel) in zip(grid.flat, panels.items(), strict=True):
         axes.set(title=f"{questions} questions", xlabel="Noise", ylabel="L2 distance")
+        say_if_empty(axes, panel["l2"])
         for (name, kind), line in panel.group_by("representation", "estimate", maintain_order=True):
             own, style = look(names.index(name)), STYLES.get(kind, "-")
             noise, label = line["noise"].to_list(), f"{in_words(name)}, {kind}"
@@ -41,6 +42,7 @@ def step_figure(steps: pl.DataFrame) -> Figure:
         for axes, name in zip(panels, names, strict=True):
             axes.set_title(in_words(name), fontsize="medium")
             lines = curves.filter(questions=questions, representation=name)
+            say_if_empty(axes, lines["l2"])
             for (noise,), line in lines.group_by("noise", maintain_order=True):
                 own = look(at := levels.index(noise)) | {"linestyle": dashes(at)}
                 axes.plot(line["step"], line["l2"], markersize=4, label=noise, **own)
