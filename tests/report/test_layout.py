@@ -83,7 +83,8 @@ def test_a_long_export_gives_each_rows_origin_and_loses_no_row_off_its_page(tmp_
     table = misuse_tables("simulated")["alignment"]
     grid = planted_grid(tmp_path, "misuse", "alignment", table)
     printed = compile_tables([as_latex(grid)], tmp_path)
-    assert printed.count("simulated") == len(table.filter(origin="simulated"))
+    # Its five columns of figures are split in two, and both parts give the origin.
+    assert printed.count("simulated") == 2 * len(table.filter(origin="simulated"))
     assert "not the published ones" in " ".join(printed.split())
     assert "Float too large" not in (tmp_path / "all.log").read_text()
 

@@ -8,7 +8,7 @@ from itertools import accumulate
 from rashisa.report.grid import Grid, Row
 
 # A LaTeX table must fit on its page. A larger one is continued in further tables.
-MOST_COLUMNS, MOST_ROWS, CHARACTERS_A_LINE = 6, 18, 14
+MOST_COLUMNS, MOST_ROWS, CHARACTERS_A_LINE = 8, 16, 14
 LATEX = str.maketrans(
     {sign: f"\\{sign}" for sign in "&%$#_{}"}
     | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
@@ -78,7 +78,7 @@ def _stacked(lines: list[str], align: str, anchor: str = "t") -> str:
 
 
 def _wrapped(text: str, width: int, align: str, anchor: str = "t") -> str:
-    lines = textwrap.wrap(text, width, break_long_words=False, break_on_hyphens=False)
+    lines = textwrap.wrap(text, width, break_long_words=False)
     return _stacked(list(map(_latex, lines)), align, anchor)
 
 
@@ -109,7 +109,7 @@ def _latex_row(row: Row, data: list[str]) -> str:
         for c in row.cells
     )
     keys, origins = (
-        [_wrapped(text, 2 * CHARACTERS_A_LINE, "l") for text in texts]
+        [_wrapped(text, CHARACTERS_A_LINE, "l") for text in texts]
         for texts in ([key.label for key in row.keys], data)
     )
     return " & ".join([*keys, *figures, *origins]) + r" \\"
@@ -119,7 +119,8 @@ def as_latex(whole: Grid) -> str:
     """It needs the booktabs package, and an engine that sets Japanese where a cell has some."""
     grid, data = whole.without_published(), _origin_column(whole)
     lines = [_one_line(f"% {term.label}: {term.meaning}") for term in grid.terms]
-    for number, part in enumerate(grid.split(MOST_COLUMNS, MOST_ROWS)):
+    for_figures = max(3, MOST_COLUMNS - len(grid.row_names) - len(data))
+    for number, part in enumerate(grid.split(for_figures, MOST_ROWS)):
         columns = "l" * len(part.row_names) + "r" * len(part.columns) + "l" * len(data)
         caption = rf"\caption{{{_latex(_caption(whole))}}}"
         lines += [
