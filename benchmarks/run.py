@@ -9,7 +9,7 @@ from pathlib import Path
 import torch
 
 ANY_DEVICE = ["pairs", "labels", "dpo", "sft", "syntax", "generation"]
-CPU_ONLY = ["mixed", "cues", "precision", "stages"]
+CPU_ONLY = ["bert", "mixed", "cues", "precision", "stages"]
 
 
 def main() -> None:

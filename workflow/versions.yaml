@@ -16,9 +16,9 @@ score_contrast: 2
 score_pairs: 1
 score_sentences: 1
 score_tuned: 1
-train_bert: 1
+train_bert: 2
 train_network: 1
 tune_on_misuse: 1
 tune_on_reading: 2
 tune_on_survey: 1
-validate_bert: 1
+validate_bert: 2

@@ -49,6 +49,7 @@ def test_a_masked_models_folder_is_recognised(tmp_path):
     ("pairs", "cause"),
     [
         ([], "no rows"),
+        (["危機", "一髪", "一発"], "a list of rows"),
         ({"correct": ["a"]}, "no column misuse"),
         ([("", "a", "b"), ("", "a", None)], "row 2: no misuse"),
         ([("", "a", "b"), ("", "パン", "ハ\u309aン")], "row 2: the two forms are the same"),

@@ -16,6 +16,8 @@ def frame_of(
     A tuple's values are in the order of `columns`. Other columns are kept. `name` is for messages.
     """
     if isinstance(rows, list | tuple):
+        if any(isinstance(row, str) for row in rows):
+            raise InputError(f"{name} must be a list of rows, such as [({', '.join(columns)})].")
         rows = [
             row if isinstance(row, dict) else dict(zip(columns, row, strict=False)) for row in rows
         ]

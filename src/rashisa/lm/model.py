@@ -123,6 +123,11 @@ def load(
     return load_checkpoint(checkpoint, checkpoint.whole(), dtype, system_message)
 
 
+def loaded(model: LanguageModel | str | os.PathLike[str]) -> LanguageModel:
+    """The library's calls take a name, a folder, or a model that is already loaded."""
+    return load(model) if isinstance(model, str | os.PathLike) else model
+
+
 def ready(network: Any, vocabulary: Vocabulary) -> LanguageModel:
     """Wrap a transformers model that is already on its device."""
     windows = (getattr(network.config.get_text_config(), name, None) for name in WINDOW_SETTINGS)

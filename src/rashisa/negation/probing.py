@@ -12,7 +12,7 @@ from rashisa import ROOT
 from rashisa.files.frames import frame_of
 from rashisa.jobs.errors import InputError
 from rashisa.jobs.settings import checked
-from rashisa.lm.model import load
+from rashisa.lm.model import loaded
 from rashisa.negation.answers import Answer, answers_to, prompt_problems
 from rashisa.negation.contrast_scoring import score_options
 from rashisa.negation.contrast_sets import read_contrast_set
@@ -30,8 +30,6 @@ def _read(pairs: Any, settings: ContrastSet) -> PairSet:
     how = settings.part(ContrastTask), settings.parsing("")
     if isinstance(pairs, str | os.PathLike):
         return read_contrast_set(Path(pairs), *how, needs_labels=False)
-    if isinstance(pairs, list | tuple) and any(isinstance(row, str) for row in pairs):
-        raise InputError("pairs must be a list of pairs, such as [(text, negated_text)].")
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "pairs.jsonl")
         frame_of(pairs, "pairs", TUPLE, optional=TUPLE).write_ndjson(path)
@@ -68,7 +66,7 @@ def probe_negation(model: Any, pairs: Any, **settings: Any) -> pl.DataFrame:
         read = _read(pairs, checked(ContrastSet, given, "probe_negation"))
         folder = ROOT / "resources/negation"
         pairs = questions_of(read, folder / "prompts.yaml", folder / "contrast.yaml")
-    scores = score_options(load(model) if isinstance(model, str | os.PathLike) else model, pairs)
+    scores = score_options(loaded(model), pairs)
     if read is None:
         return scores
     answers = answers_to(read, scores)
