@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from rashisa.files.cells import FLAG, GROUP, ID, NUMBER, TEXT, WHOLE
-from rashisa.files.documents import read_json_lines
+from rashisa.files.documents import read_json_lines, read_yaml
 from rashisa.files.headers import ROW
 from rashisa.files.settings import Parsing
 from rashisa.files.tables import PLACE, read_table
@@ -284,3 +284,8 @@ def test_an_id_with_an_exponent_is_spelled_out_unless_excel_has_cut_its_digits(t
     assert [id_ for id_, _ in found] == ["100000", "127", "1e5x"]
     with pytest.raises(InputError, match="row 2: id is a long number that Excel has rounded"):
         read(tmp_path, "id,text\n1.23457E+11,雨\n")
+
+
+def test_a_yaml_mapping_may_have_both_numbers_and_texts_as_keys(tmp_path):
+    (file := tmp_path / "codes.yaml").write_text("{b: x, 1: y}")
+    assert list(read_yaml(file, dict[str, str]).items()) == [("1", "y"), ("b", "x")]

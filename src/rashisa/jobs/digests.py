@@ -53,7 +53,9 @@ def yaml_content(path: Path, sort_keys: bool = True) -> Any:
     """Load a YAML file. Keys are sorted by default, so that their order cannot affect a result."""
     try:
         with path.open("rb") as file:
-            return json.loads(json.dumps(yaml.safe_load(file), sort_keys=sort_keys, default=str))
+            # JSON makes every key a text first, since numbers and texts cannot be sorted together.
+            content = json.loads(json.dumps(yaml.safe_load(file), default=str))
+        return json.loads(json.dumps(content, sort_keys=sort_keys))
     except (yaml.YAMLError, RecursionError, ValueError) as error:
         raise InputError(f"{path} is not valid YAML: {error}") from None
 

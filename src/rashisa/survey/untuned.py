@@ -15,7 +15,7 @@ from scipy.special import softmax
 
 from rashisa import ROOT
 from rashisa.lm.language_model import LanguageModel
-from rashisa.lm.model import load
+from rashisa.lm.model import loaded
 from rashisa.lm.scoring import score_choices
 from rashisa.survey.arguments import GROUP, group_table, options_by_question
 from rashisa.survey.orders import letters, mean_over_orders, rotations
@@ -82,8 +82,7 @@ def ask_survey(
     if prompt is None:
         prompt = read_template(PROMPT_FILE, UNTUNED_FIELDS)
     template = checked_template(prompt, UNTUNED_FIELDS, "prompt")
-    loaded = load(model) if isinstance(model, str | os.PathLike) else model
-    rows = list(_replies(loaded, template, asked, described[GROUP].to_list()))
+    rows = list(_replies(loaded(model), template, asked, described[GROUP].to_list()))
     replies = pl.DataFrame(rows, COLUMNS, orient="row")
     shares = replies if by_order else mean_over_orders(replies)
     return described.join(shares, GROUP, maintain_order="left_right")
