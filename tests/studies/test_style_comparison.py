@@ -18,6 +18,7 @@ from rashisa.style.contexts import LONGEST_CONTEXT, draw_contexts
 from rashisa.style.next_sentence import LONGEST_SENTENCE, first_sentence, holds_a_sentence
 from rashisa.style.other_texts import next_sentences
 from rashisa.style.scorecard import accuracy, with_levels
+from rashisa.style.tables import with_origins
 from rashisa.text.treebank import read_trees
 
 TREES, QUICK = 15, {"trees": 15, "folds": 3}
@@ -134,3 +135,22 @@ def test_a_reply_ends_at_its_condition_on_both_paths(distilgpt2):
             assert cut.finished
             assert reply.text.startswith(cut.text)
             assert 6 < len(cut.text) < len(reply.text)
+
+
+def test_a_row_names_the_origins_of_its_own_two_corpora():
+    origins = {"human": "people", "chat": "model-written", "hub": None, "other": None}
+    rows = pl.DataFrame(
+        {"model": ["chat", "hub", "hub", "hub"], "against": ["human", "human", "chat", "other"]}
+    )
+    assert with_origins(rows, origins, "")["origin"].to_list() == [
+        "people against model-written",
+        "people",
+        "model-written",
+        "model-written",
+    ]
+
+
+def test_a_missing_text_in_a_pandas_column_is_an_empty_document():
+    rain, snow = ([f"{word}が{n}日降る。" for n in range(12)] for word in "雨雪")
+    with_gap = pd.Series([*snow, None], dtype="string")
+    assert rashisa.compare_styles(rain, with_gap, **QUICK).runs["samples"][0] == 24

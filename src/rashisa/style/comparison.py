@@ -38,8 +38,7 @@ def _features(texts: Any, name: str) -> pl.DataFrame:
         if "text" not in texts:
             raise InputError(f"{name} has no column text.")
         texts = texts["text"]
-    # pandas gives a missing text as NaN.
-    documents = [None if text is None or text != text else text for text in texts]
+    documents = list(pl.Series(texts) if hasattr(texts, "isna") else texts)  # NaN becomes None.
     if odd := [at for at, text in enumerate(documents, 1) if not isinstance(text, str | None)]:
         raise InputError(f"{name}, row {odd[0]}: this is not a string.")
     return corpus_features(split_documents((t and composed(t) for t in documents), name)[0])

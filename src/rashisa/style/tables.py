@@ -50,14 +50,18 @@ def copy_table(texts: pl.DataFrame, training: pl.Series) -> pl.DataFrame:
     return copied.drop("copied").hstack(pl.DataFrame(shares))
 
 
-def with_origins(table: pl.DataFrame, origins: dict[str, str], reference: str) -> pl.DataFrame:
+def with_origins(
+    table: pl.DataFrame, origins: dict[str, str | None], reference: str
+) -> pl.DataFrame:
     """A row rests on the data behind both of its corpora. `origins` has that of each corpus.
 
+    A hub model's corpus has None, since it is written during the run and rests on no data.
     The second corpus is `reference`, unless the table has a column `against`.
     """
     seconds = table["against"] if "against" in table else [reference] * len(table)
     both = [
-        " against ".join(dict.fromkeys([origins[second], origins[first]]))
+        " against ".join(dict.fromkeys(filter(None, [origins[second], origins[first]])))
+        or "model-written"
         for first, second in zip(table["model"], seconds, strict=True)
     ]
     return table.with_columns(pl.Series(ORIGIN, both, pl.String))

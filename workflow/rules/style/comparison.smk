@@ -117,6 +117,6 @@ rule plot_components:
         pooled=max(style.stylometry.sentences_per_sample),
         component=style.loading_component,
         seed=settings.seed,
-        origin=lambda w: "; ".join(dict.fromkeys(style_origins(w).values())),
+        origin=lambda w: "; ".join(dict.fromkeys(filter(None, style_origins(w).values()))),
     shell:
         LARGE

@@ -25,14 +25,11 @@ def text_origins(_wildcards):
 
 
 def style_origins(wildcards):
-    """A generated corpus adds no data of its own, so it has the origin of what it is set against."""
-    read = text_origins(wildcards) | ({"human": treebank_origin(wildcards)} if FROM_TREES else {})
-    trained = dict.fromkeys([*style.models, "bigram"], read.get("human"))
-    return (
-        (trained if FROM_TREES else {})
-        | dict.fromkeys(style.hub_models, read[style.reference])
-        | read
-    )
+    """The data behind each corpus. A network's is the treebank that it was trained on."""
+    origins = text_origins(wildcards) | dict.fromkeys(style.hub_models)
+    if not style.uses_treebank:
+        return origins
+    return dict.fromkeys(["human", "bigram", *style.models], treebank_origin(wildcards)) | origins
 
 
 def per_corpus(folder, corpora):

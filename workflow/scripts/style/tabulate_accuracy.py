@@ -11,7 +11,7 @@ def main(
     labels: Labels,
     models: dict[str, str],
     reference: str,
-    origins: dict[str, str],
+    origins: dict[str, str | None],
     all_runs: Path,
     accuracy: Path,
     telltales: Path,

@@ -8,7 +8,11 @@ from rashisa.style.tables import accuracy_table, by_model, with_origins
 
 
 def main(
-    runs: list[Path], labels: Labels, models: dict[str, str], origins: dict[str, str], table: Path
+    runs: list[Path],
+    labels: Labels,
+    models: dict[str, str],
+    origins: dict[str, str | None],
+    table: Path,
 ) -> None:
     rows = by_model(runs, labels, models).with_columns(pl.col("against").replace(models))
     write_table(with_origins(accuracy_table(rows, "model", "against"), origins, ""), table)

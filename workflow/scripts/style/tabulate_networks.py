@@ -18,7 +18,7 @@ def main(
     labels: Labels,
     corpora: list[str],
     models: dict[str, str],
-    origins: dict[str, str],
+    origins: dict[str, str | None],
     networks: Path,
     copies: Path,
 ) -> None:
@@ -32,5 +32,5 @@ def main(
     pieces = len(read_vocabulary(vocabulary).pieces)
     loss = unigram_loss(training["actions"].to_list(), validation["actions"].to_list(), pieces)
     rows.append({"model": "unigram", "parameters": pieces, "piece_loss": loss, "joint_loss": loss})
-    write_table(with_origin(pl.DataFrame(rows), origins["human"]), networks)
+    write_table(with_origin(pl.DataFrame(rows), str(origins["human"])), networks)
     write_table(with_origins(copy_table(texts, training["text"]), origins, "human"), copies)
