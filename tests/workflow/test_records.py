@@ -125,8 +125,8 @@ def test_a_sheet_that_is_saved_while_an_earlier_job_runs_is_kept(project):
 
 
 def test_the_order_of_a_layouts_values_reaches_the_latex_and_the_report(project):
-    values = "{cues: Cues, negated: Negated,"
-    project.edit("resources/papers/negation.yaml", values, "{negated: Negated, cues: Cues,")
+    values = "[cues, negated,"
+    project.edit("resources/papers/negation.yaml", values, "[negated, cues,")
     project.run()
     for file in [FREQUENCY.replace(".csv", ".tex"), "results/demo/report.html"]:
         text = (project / file).read_text().rpartition("Negated sentences")[2]

@@ -22,7 +22,9 @@ SCORE_LOG = "results/demo/misuse/logs/score_sentences/tiny.log"
 
 
 def change_the_scoring_code(project):
-    project.edit("src/rashisa/misuse/preference.py", "scores[0] - result", "scores[0] + result")
+    project.edit(
+        "src/rashisa/misuse/preference.py", "scores[:, 0] - scores", "scores[:, 0] + scores"
+    )
 
 
 def test_every_study_writes_its_tables_and_every_job_a_log(finished):

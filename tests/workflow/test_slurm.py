@@ -45,7 +45,7 @@ def test_a_queued_job_gets_its_gpus_and_no_later_edit_reaches_it(fresh, finished
         job = slurm(fresh, "scontrol", "show", "job", queued)
         for file in edited:
             (fresh / file).write_text("half: [edited")
-        fresh.edit(module, "scores[0] - result", "scores[0] + result")
+        fresh.edit(module, "scores[:, 0] - scores", "scores[:, 0] + scores")
         slurm(fresh, "scontrol", "update", "PartitionName=gpu", "State=UP")
         output = snakemake.communicate(timeout=300)[0]
         assert snakemake.returncode == 0, output
@@ -60,7 +60,7 @@ def test_a_queued_job_gets_its_gpus_and_no_later_edit_reaches_it(fresh, finished
     for file, text in originals.items():
         (fresh / file).write_text(text)
     assert fresh.planned(ITEMS) == {"score_sentences": 1, "tabulate_misuse": 1}
-    fresh.edit(module, "scores[0] + result", "scores[0] - result")
+    fresh.edit(module, "scores[:, 0] + scores", "scores[:, 0] - scores")
     assert fresh.planned(ITEMS) == {}
 
 

@@ -16,3 +16,11 @@ def test_no_job_that_makes_a_table_imports_torch():
     scripts = [file for start in starts for file in ROOT.glob(f"workflow/scripts/*/{start}_*.py")]
     assert len(scripts) > 30
     subprocess.run([sys.executable, "-c", IMPORT_ALL, *scripts], check=True)
+
+
+def test_planning_imports_no_library_that_takes_seconds(fresh):
+    fresh.configure({"scorecard": {"models": ["tiny"]}})
+    fresh.environment["PYTHONPROFILEIMPORTTIME"] = "1"
+    imported = {line.rpartition("|")[2].strip() for line in fresh.snakemake("-n").splitlines()}
+    assert "rashisa.app.scorecard" in imported
+    assert not imported & {"torch", "scipy.stats", "sklearn", "matplotlib"}

@@ -30,19 +30,25 @@ def _jobs(driver: Driver, stale: list[Node]) -> Findings:
     return Findings([f"{n:5} x {rule:26} GPUs: {gpus}   {why}" for (rule, gpus, why), n in ordered])
 
 
+def _endpoint(node: Node) -> str | None:
+    """The address that a job sends requests to. It is one of its params, or a field of one."""
+    places = [node.job.settings, *(p for p in node.job.settings.values() if isinstance(p, dict))]
+    return next((place["base_url"] for place in places if "base_url" in place), None)
+
+
 def _requests(driver: Driver, stale: list[Node]) -> Findings:
     graph, lines, problems = driver.graph, [], []
     for node in graph.nodes.values():
-        if "base_url" not in node.job.settings or not (node.waits_for or node in stale):
+        if not (url := _endpoint(node)) or not (node.waits_for or node in stale):
             continue
         (limits, _), name = node.job.settings[UNKEYED], Path(min(node.outputs)).name
         count, cap = input_rows(graph, node), limits["most_requests"]
         amount = f"at most {cap} (the cap; its items are not drawn yet)" if count is None else count
-        lines.append(f"{node.job.rule} for {name}: {amount} to {node.job.settings['base_url']}")
+        lines.append(f"{node.job.rule} for {name}: {amount} to {url}")
         if count and count > cap:
             problems.append(f"{name} needs {count} requests, and most_requests is {cap}.")
         if (variable := limits["api_key_variable"]) and not os.environ.get(variable):
-            problems.append(f"Set {variable} to your key for {node.job.settings['base_url']}.")
+            problems.append(f"Set {variable} to your key for {url}.")
     return Findings([*lines, "Replies that are cached cost nothing."] if lines else [], problems)
 
 

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from scipy.special import stdtrit
 
 from rashisa.report.papers import Claim, Criteria
+from rashisa.stats.intervals import student_quantile
 from rashisa.stats.shares import wilson
 
 FEWEST_REPLICATES = 2
@@ -48,10 +48,10 @@ class Part:
         if self.items < 2 or math.isnan(self.error):
             return -math.inf, math.inf
         level = 1 - error_rate / 2
-        half = float(stdtrit(self.items - 1, level)) * self.error
+        half = student_quantile(self.items - 1, level) * self.error
         if seeds > 1:
             by_seed = float(np.std(self.estimates, ddof=1)) / math.sqrt(seeds)
-            half = math.hypot(half, float(stdtrit(seeds - 1, level)) * by_seed)
+            half = math.hypot(half, student_quantile(seeds - 1, level) * by_seed)
         return mean - half, mean + half
 
 

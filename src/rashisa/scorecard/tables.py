@@ -7,10 +7,10 @@ from typing import Any
 
 import numpy as np
 import polars as pl
-from scipy.special import stdtrit
 
 from rashisa.report.tables import ORIGIN
 from rashisa.scorecard.rows import ROWS
+from rashisa.stats.intervals import student_quantile
 
 NO_DATA = "no data"
 KEY = {"model": pl.String, "step": pl.Int64, "study": pl.String, "measure": pl.String}
@@ -61,7 +61,7 @@ def _difference(first: dict[str, Any], second: dict[str, Any], widest: float) ->
         squares = np.subtract(first["deviations"], second["deviations"]) ** 2
         # No variance means that the two agree on every unit, and resampling cannot see beyond that.
         if variance := float(np.nanmean(squares)) * len(squares):
-            half = float(stdtrit(first["units"] - 1, 0.975)) * math.sqrt(variance)
+            half = student_quantile(first["units"] - 1, 0.975) * math.sqrt(variance)
             ends = np.clip([gap - half, gap + half], -widest, widest).tolist()
     gaps = dict(zip(GAPS, [gap, *ends], strict=True))
     return first | {"minus": second["model"], "minus_step": second["step"]} | gaps

@@ -1,7 +1,6 @@
 """Correlations along the last axis, so that a bootstrap computes thousands at once."""
 
 import numpy as np
-from scipy.stats import rankdata
 
 
 def pearson(first: np.ndarray, second: np.ndarray) -> np.ndarray:
@@ -13,4 +12,6 @@ def pearson(first: np.ndarray, second: np.ndarray) -> np.ndarray:
 
 
 def spearman(first: np.ndarray, second: np.ndarray) -> np.ndarray:
+    from scipy.stats import rankdata  # It takes a second to import, and planning does not need it.
+
     return pearson(rankdata(first, axis=-1), rankdata(second, axis=-1))

@@ -39,3 +39,9 @@ def bootstrap(
 
 def mean(values: np.ndarray) -> np.ndarray:
     return np.asarray(values.mean(-1))
+
+
+def student_quantile(degrees_of_freedom: float, level: float) -> float:
+    from scipy.special import stdtrit  # It is slow to import, and planning does not need it.
+
+    return float(stdtrit(degrees_of_freedom, level))
