@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import snakemake_executor_plugin_slurm as slurm_plugin
-from snakemake.cli import args_to_api, parse_args
+from snakemake.cli import args_to_api, main, parse_args
 from snakemake.io import strip_wildcard_constraints
 from snakemake.iocontainers import InputFiles, Namedlist
 from snakemake.jobs import Job as SnakemakeJob
@@ -364,3 +364,15 @@ def dry_run(arguments: list[str]) -> bool:
     if not has_planned:
         print(said.getvalue(), file=sys.stderr)
     return has_planned
+
+
+def run_here(arguments: list[str]) -> int:
+    """13. Run Snakemake's command in this process, and return its exit status.
+
+    Its messages can be filtered and counted only from inside its own process.
+    """
+    try:
+        main(arguments)
+    except SystemExit as ending:
+        return ending.code if isinstance(ending.code, int) else int(ending.code is not None)
+    return 0

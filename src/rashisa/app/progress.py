@@ -11,10 +11,10 @@ import time
 from threading import Event, RLock, Thread
 from typing import Any
 
-from snakemake.cli import main as snakemake
 from snakemake.logging import logger
 
 from rashisa.app.graph import COSTLY
+from rashisa.app.insides import run_here
 from rashisa.app.parts import Parts
 from rashisa.app.summary import IS_SUMMARY, summary
 from rashisa.app.tally import Running, Tally
@@ -116,14 +116,11 @@ def run_quietly(arguments: list[str]) -> int:
     logger.addFilter(display.attach)
     Thread(target=display.show_until, args=[ended], daemon=True).start()
     try:
-        snakemake(arguments)
-    except SystemExit as ending:
-        return ending.code if isinstance(ending.code, int) else int(ending.code is not None)
+        return run_here(arguments)
     finally:
         ended.set()
         display.erase()
         logger.removeFilter(display.attach)
-    return 0
 
 
 if __name__ == "__main__":

@@ -9,6 +9,7 @@ from snakemake.logging import logger
 from rashisa import ROOT
 from rashisa.app.differences import differences, settings_used
 from rashisa.app.graph import Gate, Node, Wildcards, in_order
+from rashisa.app.settings import STUDIES
 from rashisa.app.sources import Sources
 from rashisa.app.status import (
     SCORECARD,
@@ -49,7 +50,8 @@ class Targets:
             f"{self.graph.results}/{n}" for n in ["report.html", "claims.csv"]
         )
         settings = self.graph.settings
-        self.reported = [*[SCORECARD] * bool(settings.scorecard.models), *settings.studies]
+        studies = (study for study in STUDIES if study in settings.studies)
+        self.reported = [*[SCORECARD] * bool(settings.scorecard.models), *studies]
         """The parts of the report."""
         self.manuals = [ROOT / f"docs/{name}.md" for name in self.reported if name != SCORECARD]
         self.terms = ROOT / "docs/terms.md"

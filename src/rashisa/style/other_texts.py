@@ -1,6 +1,7 @@
 """Sentences that a pretrained model writes: as one more corpus, or after real contexts."""
 
 import re
+from dataclasses import replace
 
 from rashisa.jobs.errors import InputError
 from rashisa.jobs.progress import logger
@@ -13,6 +14,8 @@ NEW_TOKENS = 128
 MOST_ROUNDS = 10
 TOKENS_A_CHARACTER = 3
 """A vocabulary of bytes needs this many for a Japanese character."""
+FEWEST_BATCH_TOKENS = 4096
+"""Each step reads all the weights, so a CPU's usual batch of a dozen replies wastes its time."""
 
 
 def model_sentences(model: LanguageModel, prompt: str, count: int, seed: int) -> list[str]:
@@ -49,6 +52,7 @@ def next_sentences(model: LanguageModel, contexts: list[str], seed: int) -> list
 
     The author always goes on, so a model that ends the text there is asked again.
     """
+    model = replace(model, batch_tokens=max(model.batch_tokens, FEWEST_BATCH_TOKENS))
     new_tokens = TOKENS_A_CHARACTER * (LONGEST_SENTENCE + 1)
     if model.window:
         new_tokens = min(new_tokens, model.window // 2)
