@@ -154,3 +154,11 @@ def test_a_missing_text_in_a_pandas_column_is_an_empty_document():
     rain, snow = ([f"{word}が{n}日降る。" for n in range(12)] for word in "雨雪")
     with_gap = pd.Series([*snow, None], dtype="string")
     assert rashisa.compare_styles(rain, with_gap, **QUICK).runs["samples"][0] == 24
+
+
+def test_a_model_that_would_end_the_text_at_once_must_write_something(tiny_folder):
+    model = load(tiny_folder)
+    letter = model.vocabulary.encode([("a", [""])])[0][0][-1]
+    eager = replace(model, turn_ends=tuple(set(range(model.vocabulary.size)) - {letter}))
+    for each in [eager, replace(eager, uses_forest=False)]:
+        assert {text[0] for text in next_sentences(each, ["雨だ。"] * 5, seed=0)} == {"a"}

@@ -25,8 +25,8 @@ STORED_PER_BATCH_TOKEN = 6
 """A stored token takes far less memory than one that is being computed."""
 DROPS_FINISHED_BELOW = 0.75
 """Finished replies leave a batch only below this share, since that copies the others' cache."""
-Pick = Callable[[torch.Tensor], torch.Tensor]
-"""From each row's logits to its next token."""
+Pick = Callable[[torch.Tensor, int], torch.Tensor]
+"""From each row's logits, and the step counted from 1, to each row's next token."""
 HasEnded = Callable[[list[int]], bool]
 """Whether a reply with these tokens needs no more."""
 
@@ -58,7 +58,7 @@ def _grow(
     growing = [replies[index] for row in rows for index in row]
     unfinished = list(range(len(growing)))
     for step in range(1, new_tokens + 1):
-        tokens = pick(logits).to(device)
+        tokens = pick(logits, step).to(device)
         drawn = tokens.tolist()
         for at in unfinished:
             growing[at].append(drawn[at])
@@ -76,9 +76,13 @@ def _grow(
 
 
 def _plain(
-    model: LanguageModel, prompt: list[int], new_tokens: int, sample: bool, has_ended: HasEnded
+    model: LanguageModel,
+    prompt: list[int],
+    lengths: tuple[int, int],
+    sample: bool,
+    has_ended: HasEnded,
 ) -> list[int]:
-    """One prompt through transformers' own loop."""
+    """One prompt through transformers' own loop. `lengths` has the fewest and most new tokens."""
     network, stops = model.network, sorted(model.stops)
     # Replace the model's own generation settings, such as Qwen's repetition penalty.
     base = network.get_base_model() if model.has_adapter else network
@@ -86,7 +90,8 @@ def _plain(
     base.generation_config = GenerationConfig(
         do_sample=sample,
         **untruncated,
-        max_new_tokens=new_tokens,
+        min_new_tokens=lengths[0] or None,
+        max_new_tokens=lengths[1],
         eos_token_id=stops or None,
         pad_token_id=ANY_TOKEN,
     )
@@ -110,15 +115,19 @@ def generate(
     new_tokens: int,
     seed: int | None = None,
     until: Callable[[str], bool] | None = None,
+    fewest_tokens: int = 0,
 ) -> list[Reply]:
     """Generate up to `new_tokens` tokens, greedily or, with a `seed`, at temperature 1.
 
-    A reply also ends as soon as `until` is true of its text.
+    A reply also ends as soon as `until` is true of its text. No end token is drawn
+    among its first `fewest_tokens` tokens.
     """
     if seed is not None:
         torch.manual_seed(seed)
 
-    def pick(logits: torch.Tensor) -> torch.Tensor:
+    def pick(logits: torch.Tensor, step: int) -> torch.Tensor:
+        if step <= fewest_tokens:
+            logits[:, sorted(model.stops)] = -torch.inf
         return logits.argmax(-1) if seed is None else draw(logits)
 
     vocabulary, stops = model.vocabulary, model.stops
@@ -140,7 +149,9 @@ def generate(
     def run(rows: Rows) -> list[list[int]]:
         if not model.uses_forest:
             return [
-                _plain(model, encoded[index], new_tokens, seed is not None, has_ended)
+                _plain(
+                    model, encoded[index], (fewest_tokens, new_tokens), seed is not None, has_ended
+                )
                 for (index,) in rows
             ]
         with fast_products(model.network.device), fused(model.network, compiled=False):

@@ -50,7 +50,8 @@ def _fitted(model: LanguageModel, context: str, room: int) -> str:
 def next_sentences(model: LanguageModel, contexts: list[str], seed: int) -> list[str]:
     """The sentence that the model writes after each context, at temperature 1 and as plain text.
 
-    The author always goes on, so a model that ends the text there is asked again.
+    The author always goes on, so the model may not end the text at once. If it writes only white
+    space, it is asked again.
     """
     model = replace(model, batch_tokens=max(model.batch_tokens, FEWEST_BATCH_TOKENS))
     new_tokens = TOKENS_A_CHARACTER * (LONGEST_SENTENCE + 1)
@@ -62,7 +63,9 @@ def next_sentences(model: LanguageModel, contexts: list[str], seed: int) -> list
         if not (empty := [at for at, sentence in enumerate(sentences) if not sentence]):
             break
         prompts, own_seed = [contexts[at] for at in empty], seed * MOST_ROUNDS + attempt
-        replies = generate(model, prompts, new_tokens, own_seed, until=holds_a_sentence)
+        replies = generate(
+            model, prompts, new_tokens, own_seed, until=holds_a_sentence, fewest_tokens=1
+        )
         for at, reply in zip(empty, replies, strict=True):
             sentences[at] = first_sentence(reply.text)
     return sentences
