@@ -23,12 +23,12 @@ def _label(model: str, step: int | None = None) -> str:
 
 
 def _panels(
-    table: pl.DataFrame, figure: Figure, height: float, sharey: bool
+    table: pl.DataFrame, figure: Figure, width: float, height: float, sharey: bool
 ) -> Iterator[tuple[Axes, Row, pl.DataFrame]]:
     by_row = table.partition_by("study", "measure", as_dict=True)
     shown = [row for row in ROWS if row[:2] in by_row]
     lines = ceil(len(shown) / COLUMNS)
-    figure.set_size_inches(9, height * lines)
+    figure.set_size_inches(width, height * lines)
     panels = list(figure.subplots(lines, COLUMNS, sharey=sharey, squeeze=False).flat)
     for unused in panels[len(shown) :]:
         unused.remove()
@@ -51,7 +51,8 @@ def scorecard_figure(table: pl.DataFrame) -> Figure:
         _label(*key) for key in last.select("model", "step").unique(maintain_order=True).rows()
     ]
     figure = Figure(layout="constrained")
-    for axes, row, rows in _panels(last, figure, 1.15 + 0.26 * len(labels), sharey=True):
+    size = 7.6 + 0.085 * max(map(len, labels)), 1.15 + 0.26 * len(labels)
+    for axes, row, rows in _panels(last, figure, *size, sharey=True):
         axes.set_title(f"{row.study}: {row.title}", loc="left", fontsize=10, pad=14)
         for name, style, value in _ends(rows):
             axes.axvline(value, color="0.35", linestyle=style, linewidth=1)
@@ -79,7 +80,7 @@ def curves_figure(table: pl.DataFrame) -> Figure:
     """People are at the top in every panel."""
     series, figure = table.drop_nulls("step"), Figure(layout="constrained")
     drawn = {}
-    for axes, row, rows in _panels(series, figure, 2.6, sharey=False):
+    for axes, row, rows in _panels(series, figure, 9, 2.6, sharey=False):
         axes.set_title(f"{row.study}: {row.title}", loc="left", fontsize=10)
         for name, style, value in _ends(rows):
             axes.axhline(value, color="0.35", linestyle=style, linewidth=1)
