@@ -33,7 +33,8 @@ from rashisa.jobs.locks import require_locks
 CHECKING = "RASHISA_CHECKING"
 NO_GPU = (
     "This config needs a GPU, and this machine has none. On a cluster, add --profile slurm. "
-    "To run on the CPU, add --configfile config/open.yaml or --configfile config/demo.yaml."
+    "To run on the CPU, add --configfile config/open.yaml or --configfile config/demo.yaml, or "
+    "put `cluster: {require_gpu: false}` into your own config."
 )
 LATE_CONFIG = (
     "The config changed after rashisa's rules had read it. In the Snakefile, put each "

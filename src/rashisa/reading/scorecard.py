@@ -36,7 +36,8 @@ def _beyond_script(surprisal: pl.DataFrame, corpus: Prepared, measure: str) -> s
     value, low, high = (row[SHARE + suffix] for suffix in ["", "_low", "_high"])
     if low is None:
         return None
-    return f"Beyond kanji, katakana and full stops: {value:z.3f} [{low:z.3f}, {high:z.3f}]."
+    share = f"{value:z.3f} [{low:z.3f}, {high:z.3f}]"
+    return f"The share after controlling for the counts of kanji, katakana and full stops: {share}."
 
 
 def variance_explained(surprisal: pl.DataFrame, corpus: Prepared, measure: str) -> Measure:

@@ -47,7 +47,7 @@ def _note(sentences: pl.Series, out_of: int) -> str | None:
     if sentences.value_counts()["count"].max() >= CONSTANT_SHARE * len(sentences):  # type: ignore[operator]
         notes.append("A constant answer: it writes the same after nearly every context.")
     if empty := (sentences == "").sum():
-        notes.append(f"It wrote nothing after {empty} contexts.")
+        notes.append(f"For {empty} contexts it wrote nothing, which counts as an empty sentence.")
     if len(sentences) < out_of:
         notes.append(f"A sample of the {out_of:,} contexts.")
     return " ".join(notes) or None
