@@ -8,7 +8,7 @@ figures:
       A series of checkpoints is shown at its last step.
   curves:
     title: The scorecard over the steps of training
-    note: Higher in a panel is more like people. The bands are 95% intervals.
+    note: People are at the top of each panel, so some axes run downwards. The bands are 95% intervals.
 tables:
   scorecard:
     title: Each model's values

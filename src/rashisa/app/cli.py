@@ -20,7 +20,8 @@ def _parser() -> argparse.ArgumentParser:
     scorer = commands.add_parser(
         "score",
         help="score models on all five studies",
-        description="Score models on all five studies. Snakemake's options may follow the models.",
+        description="Score models on all five studies. Snakemake's options may follow the models, "
+        "such as -n (only list the jobs), -c 4 (cores) and --config data_dir=FOLDER.",
         epilog="example: rashisa score openai-community/gpt2 my-run/checkpoint-* --profile slurm",
     )
     scorer.add_argument(

@@ -177,7 +177,9 @@ def both_right(pairs: PairSet, scores: pl.DataFrame, seed: int) -> Measure:
     """Return the scorecard's measure: the share of label-changing pairs with both answers right."""
     answers, some = answers_to(pairs, scores), _answerable(pairs)
     found = _both_right(some, answers, seed)
-    notes = _spread(answers)[1] + _other_notes(pairs, answers)
+    constant = _spread(answers)[1]
+    by_chance = "The options are rotated, so such a model can still get some pairs right by chance."
+    notes = constant + [by_chance] * bool(constant) + _other_notes(pairs, answers)
     if voted := found["both_right_human_n"]:
         notes.append(
             f"People's level rests on the {voted:,} pairs with votes on both sides. "

@@ -49,7 +49,7 @@ def variance_explained(surprisal: pl.DataFrame, corpus: Prepared, measure: str) 
     row, pseudo_values = fit.summary, np.array(fit.evidence.values[SHARE])
     unknown = row["unknown_tokens"]
     notes = [
-        row["note"],
+        row["note"] if row[SHARE] is None else None,
         _beyond_script(surprisal, corpus, measure),
         f"{unknown} tokens are unknown to the model." if unknown else None,
     ]

@@ -23,7 +23,7 @@ def _one_line(text: str) -> str:
     return " ".join(text.splitlines())
 
 
-def _caption(whole: Grid) -> str:
+def _caption(whole: Grid, with_notes: bool = True) -> str:
     title = re.sub(r"^Table \d+\. ", "", whole.title)  # A document numbers its own tables.
     cells = [cell for row in whole.rows for cell in row.cells]
     origins = whole.origins or ["none"]
@@ -32,7 +32,7 @@ def _caption(whole: Grid) -> str:
         sentences.append("The results are this run's, and not the published ones.")
     if any(cell.interval for cell in cells):
         sentences.append("Brackets hold 95% intervals.")
-    return " ".join(sentences + whole.notes)
+    return " ".join(sentences + whole.notes * with_notes)
 
 
 def _origin_column(whole: Grid, row: Row | None = None) -> list[str]:
@@ -50,9 +50,10 @@ def as_markdown(whole: Grid) -> str:
 
     grid, data = whole.without_published(), _origin_column(whole)
     headings = (", ".join(term.label for term in column) for column in grid.columns)
-    lines = [_markdown(_caption(whole)), ""] + [f"{_markdown(grid.over or '')}:", ""] * bool(
-        grid.over
-    )
+    lines = [_markdown(_caption(whole, with_notes=False)), ""] + [
+        f"{_markdown(grid.over or '')}:",
+        "",
+    ] * bool(grid.over)
     lines.append(line([*(term.label for term in grid.row_names), *headings, *data]))
     lines.append(f"|{'---|' * len(grid.row_names)}{'--:|' * len(grid.columns)}{'---|' * len(data)}")
     for row in grid.rows:
@@ -61,7 +62,8 @@ def as_markdown(whole: Grid) -> str:
             line([*(key.label for key in row.keys), *figures, *_origin_column(whole, row)])
         )
     terms = (_markdown(f"- {term.label}: {term.meaning}") for term in grid.terms)
-    return "\n".join([*lines, "", *terms, ""])
+    notes = (f"- {_markdown(note)}" for note in whole.notes)
+    return "\n".join([*lines, "", *notes, *terms, ""])
 
 
 def _latex(text: str) -> str:
