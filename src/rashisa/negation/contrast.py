@@ -15,7 +15,7 @@ from rashisa.negation.contrast_sets import POSITIONS, UNKNOWN
 from rashisa.negation.pairs import Pair, PairSet, Side
 from rashisa.negation.questions import question_id
 from rashisa.stats.measures import Measure, bootstrapped
-from rashisa.stats.shares import part_columns, ratio_columns, share_columns
+from rashisa.stats.shares import part_columns, ratio, ratio_columns, share_columns
 
 CONSTANT = 0.95
 """An answer or an option's number counts as constant if it has at least this share."""
@@ -188,7 +188,7 @@ def both_right(pairs: PairSet, scores: pl.DataFrame, seed: int) -> Measure:
     sums, counts = _by_group(some, [_is_right(pair, answers) for pair in some])
     measure = bootstrapped(
         "both_right",
-        lambda part, whole: part.sum(-1) / whole.sum(-1),
+        ratio,
         [sums.to_numpy(), counts.to_numpy()],
         seed,
         baseline=found["both_right_baseline"],

@@ -90,7 +90,7 @@ def classify(
         samples, columns = frequencies(sides.sentences, pooled)
         count, own_seed = samples.shape[0], int(random.integers(2**31))
         folds = settings.folds if sides.folds is None else sides.folds
-        units = count if sides.documents is None else independent_units(count, sides.documents)
+        units = count if sides.documents is None else min(count, 2 * sides.documents)
         for name in settings.features:
             chosen = (
                 samples
@@ -101,10 +101,6 @@ def classify(
             rows.append((repeat, pooled, name, count, units, float(accuracy)))
             progress.advance()
     return pl.DataFrame(rows, RUN_COLUMNS, orient="row")
-
-
-def independent_units(samples: int, documents: int) -> int:
-    return min(samples, 2 * documents)
 
 
 def feature_importances(
